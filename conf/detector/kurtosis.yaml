@@ -1,0 +1,4 @@
+# @package detectors.kurtosis
+_target_: incipient.detectors.indicator.Indicator
+transform:
+  _target_: incipient.transforms.indicators.Kurtosis

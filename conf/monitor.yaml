@@ -1,0 +1,11 @@
+# What every monitor shares, in the pipeline and in `analyze`, `fit`, `score` and `watch`.
+defaults:
+  - trainer: default
+  - _self_
+
+seed: 0
+
+alarm:
+  false_alarm_rate: 0.0001 # false episodes per healthy snapshot, at most
+  persistence: 3 # snapshots in a row over the limit that raise a warning
+  release: 10 # calm snapshots in a row that end it

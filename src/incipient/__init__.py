@@ -1,0 +1,1 @@
+"""Early warning of rolling-bearing damage, learned from healthy vibration alone."""

@@ -1,0 +1,1 @@
+"""Public and simulated runs to failure."""

@@ -1,0 +1,1 @@
+"""scikit-learn estimators that learn what healthy rows look like."""

@@ -1,0 +1,1 @@
+"""How well a monitor did, judged against labels that it never saw."""

@@ -1,0 +1,1 @@
+"""Analyze, fit, score and watch a user's own recordings."""

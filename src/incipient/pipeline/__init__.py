@@ -1,0 +1,1 @@
+"""The research pipeline: stages for DVC and Hydra, tracked in MLflow."""

@@ -1,0 +1,1 @@
+"""Files to a `Recording`: one module a format."""
