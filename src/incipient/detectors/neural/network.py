@@ -1,0 +1,70 @@
+"""The convolutional encoder, and what an estimator asks of a network."""
+
+from math import prod
+
+import torch
+from torch import Tensor, nn
+
+# Each layer's kernel and stride, as (samples down a column, columns across).
+KERNELS = ((32, 1), (2, 1), (1, 2))
+CHUNK = 64  # snapshots that pass through a network at once outside training
+
+
+class Layer(nn.Module):
+    """Convolution, batch normalisation and LeakyReLU on `(snapshots, columns, rows, channels)`.
+
+    The stride equals the kernel, so the convolution is one matrix product: on a CPU, several
+    times as fast as `Conv2d` at these few channels.
+    """
+
+    def __init__(self, inputs: int, outputs: int, kernel: tuple[int, int], affine: bool) -> None:
+        super().__init__()
+        self.kernel = kernel
+        self.convolution = nn.Linear(inputs * prod(kernel), outputs, bias=False)
+        self.norm = nn.BatchNorm1d(outputs, affine=affine)
+
+    def forward(self, maps: Tensor) -> Tensor:
+        (count, columns, rows, _), (down, across) = maps.shape, self.kernel
+        patches = maps.reshape(count, columns // across, across, rows // down, -1).transpose(2, 3)
+        features = self.norm(self.convolution(patches.reshape(-1, self.convolution.in_features)))
+        return nn.functional.leaky_relu_(features).view(*patches.shape[:3], -1)
+
+
+class Encoder(nn.Module):
+    """Three layers and a global average: `(snapshots, columns, rows)` to `(snapshots, width)`."""
+
+    def __init__(self, width: int, affine: bool = True) -> None:
+        super().__init__()
+        shapes = zip((1, width, width), KERNELS, strict=True)
+        self.layers = nn.Sequential(*(Layer(size, width, each, affine) for size, each in shapes))
+
+    def forward(self, matrices: Tensor) -> Tensor:
+        return self.layers(matrices.unsqueeze(-1)).mean(dim=(1, 2))
+
+
+class Network(nn.Module):
+    """`forward` takes `(bands, snapshots, columns, rows)` to `(snapshots, outputs, features)`."""
+
+    def score(self, matrices: Tensor) -> Tensor:
+        """A value per snapshot; higher is worse."""
+        raise NotImplementedError
+
+    def settle(self, baseline: Tensor) -> None:
+        """Take from the baseline what scoring needs beside the trained weights."""
+
+    @torch.no_grad()
+    def outputs(self, matrices: Tensor) -> Tensor:
+        """`forward` for any number of snapshots, in eval mode."""
+        self.eval()
+        return torch.cat([self(chunk) for chunk in matrices.split(CHUNK, dim=1)])
+
+    def calibrate(self, baseline: Tensor) -> None:
+        """Normalise by the whole baseline, not by the last few batches, which a pool skews."""
+        parts = -(-baseline.shape[1] // CHUNK)
+        # Interleaved, so that each part spans the baseline's drift.
+        torch.optim.swa_utils.update_bn([[baseline[:, i::parts]] for i in range(parts)], self)
+
+
+def spread(outputs: Tensor) -> Tensor:
+    """For each output, the features' RMS deviation between snapshots: zero on collapse."""
+    return outputs.var(dim=0, correction=0).mean(dim=-1).sqrt()
