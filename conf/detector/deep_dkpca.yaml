@@ -1,0 +1,7 @@
+# @package detectors.deep_dkpca
+# Deep and dynamic, with a fixed window.
+defaults:
+  - _kpca@_here_
+  - _self_
+
+adaptive: false
