@@ -67,8 +67,10 @@ stages:
         - outputs/dvc/detectors/${key}/trained
         - src/incipient/assessment.py
         - src/incipient/evaluation/metrics.py
-        - src/incipient/pipeline/plots.py
+        - src/incipient/evaluation/points.py
+        - src/incipient/pipeline/findings.py
         - src/incipient/report/figures.py
+        - src/incipient/report/subspaces.py
       params:
         - plot_format
       outs:

@@ -40,6 +40,26 @@ detectors:
       bands:
       - 1
       - 2
+  deep_adkpca:
+    _target_: incipient.detectors.kpca.DeepADKPCA
+    window_length: 3
+    depth: 2
+    share: 0.85
+    kernel: gaussian
+    width: 10.0
+    n_reference: 512
+    adaptive: true
+    refresh_every: 128
+    n_admitted: 8
+    pause_above: 0.15
+    limits: calibrated
+    confidence: 0.95
+    n_calibration: 8192
+    smoothing: 32
+    random_state: 0
+    transform:
+      _target_: incipient.transforms.modes.EmpiricalModes
+      n_modes: 4
   rms:
     _target_: incipient.detectors.indicator.Indicator
     transform:
@@ -54,3 +74,11 @@ experiment:
   - auc_held_out
   - first_warning
   - false_warnings
+  table:
+  - auc
+  - auc_held_out
+  - onset
+  - first_warning
+  - false_warnings
+  - lead_time
+  - right

@@ -2,7 +2,7 @@
 defaults:
   - monitor
   - dataset: simulated
-  - detector: [didad, rms]
+  - detector: [didad, deep_adkpca, rms]
   - _self_
   - experiment: null
   - override hydra/launcher: joblib # for sweeps; `basic` runs them one job at a time
@@ -19,6 +19,7 @@ experiment:
   job: incipient.pipeline.stages.train_and_evaluate
   summary: incipient.pipeline.summary.compare
   plot: [auc_held_out, first_warning, false_warnings] # metrics drawn against the swept value
+  table: [auc, auc_held_out, onset, first_warning, false_warnings, lead_time, right]
 
 hydra:
   output_subdir: null

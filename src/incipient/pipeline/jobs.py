@@ -10,7 +10,7 @@ from hydra.core.override_parser.types import Override
 from hydra.errors import OverrideParseException
 
 from incipient.errors import IncipientError, require
-from incipient.pipeline.settings import Settings, composed, flattened, resolved
+from incipient.pipeline.settings import Settings, composed, flattened, require_sections, resolved
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,9 @@ def parse(overrides: Iterable[str]) -> list[Override]:
     parser, parsed = OverridesParser.create(), []
     for override in overrides:
         key, equals, text = override.partition("=")
-        require(equals or key.startswith("~"), f"{override!r} is not of the form key=value")
+        require(
+            key and (equals or key.startswith("~")), f"{override!r} is not of the form key=value"
+        )
         try:
             parsed += parser.parse_overrides([override])
         except OverrideParseException:
@@ -78,7 +80,10 @@ def plan(given: Sequence[Override], experiment: Mapping[str, Any]) -> list[Job]:
         dict(zip(axes, lines, strict=True)) for lines in product(*map(_lines, axes.values()))
     ]
     combinations = [_for_chosen_detectors(each) for each in combinations]
-    for key in (each.key_or_group for each in given):
+    # An experiment that compares detectors may be narrowed to some of them.
+    for key in (
+        each.key_or_group for each in (given if "detector" in experiment else axes.values())
+    ):
         used = any(key in each for each in combinations)
         require(used, f"{key} is a setting of a detector that is not chosen with `detector=`")
 
@@ -91,7 +96,7 @@ def plan(given: Sequence[Override], experiment: Mapping[str, Any]) -> list[Job]:
     jobs = []
     for lines in {tuple(each.values()): each for each in combinations}.values():
         config = resolved(composed(list(lines.values())))
-        require(config.get("detectors"), "no detector is chosen")
+        require_sections(config)
         differs = dict(_short(lines[key]) for key in swept if key in lines)
         jobs += [
             Job.of(config, name, swept=differs, overrides=tuple(lines.values()))

@@ -20,6 +20,7 @@ from incipient.pipeline.settings import (
     flattened,
     hydra_on,
     one_line_errors,
+    require_sections,
     resolved,
     unknown_setting,
 )
@@ -59,7 +60,7 @@ def reconcile() -> bool:
             print(f"params.yaml takes from conf/: {changed}", file=sys.stderr)
         if kept := departures(merged, conf):
             print(f"params.yaml departs from conf/, and is used: {kept}", file=sys.stderr)
-    require(merged.get("detectors"), "params.yaml names no detector")
+    require_sections(merged)
     for path, settings in [(PARAMS, merged), (COMPOSED, conf), (LAST_SEEN, merged)]:
         if read(path, {}) != settings:
             with atomic(path) as draft:
@@ -97,7 +98,7 @@ def _merged(base: Any, params: Any, conf: Any, path: str = "") -> Any:
 
 
 def _followed(source: Settings, before: Settings, now: Settings) -> Settings:
-    """A value that conf/ writes as `${seed}` follows an edit of `seed`, unless set apart from it."""
+    """A value that conf/ writes as `${seed}` follows an edit of `seed`, unless set apart."""
     result, present = OmegaConf.create(now), flattened(now)
     for key, expression in flattened(source).items():
         if key in present and "${" in str(expression):

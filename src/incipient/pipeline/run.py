@@ -31,7 +31,7 @@ def main(arguments: list[str]) -> int:
             for each in given:
                 require(
                     sweeps or not each.is_sweep_override(),
-                    f"{each.input_line} has several values: add -m to sweep them, or quote the text",
+                    f"{each.input_line} has several values: add -m to sweep, or quote the text",
                 )
             jobs = plan(given, master.hydra.sweeper.params or {})
         if options.cfg:

@@ -15,7 +15,7 @@ from hydra.errors import HydraException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from incipient.errors import IncipientError
+from incipient.errors import IncipientError, require
 
 Settings = dict[str, Any]
 
@@ -52,12 +52,23 @@ def one_line_errors() -> Iterator[None]:
 def composed(overrides: Sequence[str] = (), *, with_hydra: bool = False) -> DictConfig:
     try:
         return compose("config", list(overrides), return_hydra_config=with_hydra)
+    except ValueError as error:  # a group set to null or a number
+        raise IncipientError(f"cannot apply {' '.join(overrides)}: {error}") from error
     except HydraException as error:
         if not (mistyped := re.match(r"Could not override '(.+?)'\.\s+To append", str(error))):
             raise
         key = mistyped[1]
         rest = composed([each for each in overrides if each.partition("=")[0] != key])
         raise unknown_setting(key, resolved(rest, resolve=False)) from error
+
+
+def require_sections(config: Settings) -> None:
+    require(config.get("detectors"), "no detector is chosen")
+    for key in ("dataset", "detectors", "alarm", "experiment"):
+        require(isinstance(config.get(key), dict), f"{key} must be a group of settings")
+    for name, settings in config["detectors"].items():
+        whole = isinstance(settings, dict) and "_target_" in settings and "transform" in settings
+        require(whole, f"detectors.{name} needs a _target_ and a transform")
 
 
 def unknown_setting(key: str, config: Settings) -> IncipientError:

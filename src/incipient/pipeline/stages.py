@@ -105,20 +105,22 @@ def evaluate(
     job: Job, cache: Cache, training: Training, saved: Path, tracked: Tracked
 ) -> dict[str, float]:
     """Write scores, metrics and plots, and the monitor in `saved` as a model, to the run."""
-    from incipient.evaluation.metrics import run_metrics
+    from incipient.pipeline.findings import findings
     from incipient.pipeline.model import log_model, verdict_table
-    from incipient.pipeline.plots import draw_plots
+    from incipient.report.figures import save
 
     start = time.perf_counter()
     assessment = assess(training.monitor, cache)
     times = {"fit_time": training.fit_time, "score_time": time.perf_counter() - start}
-    metrics = run_metrics(assessment, cache.run.labels) | times
+    metrics, figures = findings(job, cache, training.monitor.detector, assessment)
+    metrics |= times
 
     folder = tracked.folder
     with atomic(folder / "scores.csv") as draft:
         verdict_table(assessment).to_csv(draft, index=False)
     write_json(metrics, folder / "metrics.json")
-    draw_plots(job, cache, training.monitor, assessment, folder / "plots")
+    for name, figure in figures.items():
+        save(figure, folder / "plots" / f"{name}.{job.config['plot_format']}")
     if (saved / MONITOR_FILE).exists():
         log_model(saved / MONITOR_FILE, tracked)
     tracked.history(training.history)

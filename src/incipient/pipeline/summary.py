@@ -9,15 +9,14 @@ from incipient.pipeline.jobs import Outcome
 from incipient.pipeline.tables import cell, publish
 from incipient.pipeline.tracking import Tracked
 
-# A table shows these where a run has them. Its CSV file, and MLflow, hold every metric.
-SHOWN = ("auc", "auc_held_out", "onset", "first_warning", "false_warnings", "lead_time", "right")
+_SHOWN = ("first_warning", "onset", "lead_time", "false_warnings", "auc", "auc_held_out")
 
 
 def who_warned_when(
     metrics: Mapping[str, Mapping[str, float]], run: str, folder: Path, plots: Path
 ) -> None:
     table = pd.DataFrame([{"detector": name, **values} for name, values in metrics.items()])
-    names = [name for name in SHOWN if name in table or name == "first_warning"]
+    names = [name for name in _SHOWN if name in table or name == "first_warning"]
     publish(table, folder / "summary", run, shown=table.reindex(columns=["detector", *names]))
     print(f"Plots: {plots}\nCompare runs: incipient ui")
 
@@ -38,8 +37,7 @@ def compare(outcomes: Sequence[Outcome], folder: Path, tracked: Tracked) -> None
     jobs = jobs[[*dict.fromkeys([*swept, *keys]), *metrics]]
 
     plotted = [name for name in config["experiment"]["plot"] if name in metrics]
-    names = [name for name in dict.fromkeys([*plotted, *SHOWN]) if name in metrics]
-    names.sort(key=metrics.index)
+    names = [name for name in config["experiment"]["table"] if name in metrics]
     groups = jobs.groupby(swept, sort=False, dropna=False)
     shown = groups[names].agg(_spread) if names else pd.DataFrame(index=groups.size().index)
     title = f"{config['experiment']['name']} on {_datasets(done)}"

@@ -35,4 +35,5 @@ def main(arguments: list[str]) -> int:
     command += ["--artifacts-destination", str(outputs() / "mlflow" / "artifacts")]
     # One worker and no job runner take a fifth of the memory. Replacing this process lets signals
     # reach the server.
-    os.execve(sys.executable, command, os.environ | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"})
+    os.environ["MLFLOW_SERVER_ENABLE_JOB_EXECUTION"] = "false"
+    return os.execv(sys.executable, command)
