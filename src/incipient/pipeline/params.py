@@ -29,6 +29,7 @@ from incipient.storage import atomic
 PARAMS = Path("params.yaml")
 COMPOSED = Path(".dvc/composed.yaml")  # committed beside params.yaml
 LAST_SEEN = Path("outputs/dvc/params.yaml")
+SET_ASIDE = Path("outputs/dvc/params.before-experiment.yaml")
 _ABSENT = object()
 
 
@@ -66,6 +67,19 @@ def reconcile() -> bool:
             with atomic(path) as draft:
                 draft.write_text(OmegaConf.to_yaml(settings), encoding="utf-8")
     return _graph(found) == _graph(merged)
+
+
+def set_aside(project: Path) -> None:
+    """Keep a copy of a params.yaml that holds more than conf/ does, and say so."""
+    found = read(project / PARAMS, {})
+    if found and (edits := departures(found, read(project / COMPOSED, found))):
+        with atomic(project / SET_ASIDE) as draft:
+            draft.write_bytes((project / PARAMS).read_bytes())
+        print(
+            f"This experiment starts from conf/, without what params.yaml had: {edits}. "
+            f"Pass that with -S to use it; the old file is kept as {SET_ASIDE}",
+            file=sys.stderr,
+        )
 
 
 def departures(settings: Settings, other: Settings, most: int = 6) -> str:
