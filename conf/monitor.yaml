@@ -6,6 +6,8 @@ defaults:
 seed: 0
 
 alarm:
+  rule: limit # limit, cusum or textbook; a detector's own `alarm` keys outrank these
   false_alarm_rate: 0.0001 # false episodes per healthy snapshot, at most
   persistence: 3 # snapshots in a row over the limit that raise a warning
   release: 10 # calm snapshots in a row that end it
+  cross_fit: false # hold out every baseline snapshot in turn, not a quarter of them

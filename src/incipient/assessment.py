@@ -21,7 +21,7 @@ BASELINE, HEALTHY, WATCH, WARNING, STOPPED, UNREADABLE = STATES = (
 
 @dataclass(frozen=True)
 class Verdict:
-    """A higher score is worse. In a warning, `onset` is the snapshot at which its evidence began."""
+    """A higher score is worse. In a warning, `onset` is where its evidence began."""
 
     number: int
     state: str

@@ -56,7 +56,7 @@ class Bearing:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Read a catalogue name, `9,7.94,39.04,0` or `bpfo=3.585,bpfi=5.415,bsf=2.357,ftf=0.398`."""
+        """A catalogue name, `9,7.94,39.04,0` or `bpfo=3.585,bpfi=5.415,bsf=2.357,ftf=0.398`."""
         spelled = str(text).replace(" ", "").lower()
         for name, geometry in CATALOGUE.items():
             if name.lower().replace("-", "") == spelled.replace("-", ""):

@@ -14,7 +14,7 @@ from incipient.alarm import Alarm
 from incipient.errors import IncipientError, require
 from incipient.monitor import Monitor
 
-DEFAULT_DETECTOR = "rms"
+DEFAULT_DETECTOR = "fault_lines"
 
 # A checkout keeps conf/ at its top, and a wheel inside the package.
 _PACKAGE = Path(__file__).resolve().parent

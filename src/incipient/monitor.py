@@ -2,23 +2,33 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy, deepcopy
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import clone
 
 from incipient import storage
-from incipient.alarm import Alarm
-from incipient.assessment import BASELINE, HEALTHY, STOPPED, UNREADABLE, Assessment, Verdict
+from incipient.alarm import CUSUM, Alarm
+from incipient.assessment import (
+    BASELINE,
+    HEALTHY,
+    STOPPED,
+    UNREADABLE,
+    WARNING,
+    Assessment,
+    Verdict,
+)
+from incipient.calibration import calibrate
 from incipient.errors import require
-from incipient.recording import Conditions, Recording, Snapshot
+from incipient.recording import Conditions, Recording, Samples, Snapshot, same_speed
 from incipient.transforms.measurement import Measurement, Transform, measure
 
 MIN_BASELINE = 20
 STOPPED_BELOW = 0.15  # of the baseline's running level
 _BATCH = 32
+_SUSPECTS_AVERAGED = 20
 
 
 class Monitor:
@@ -75,17 +85,18 @@ class Monitor:
         return measure(snapshot, self.transform, self.conditions, self.channel)
 
     def learn(self, baseline: Sequence[Measurement]) -> Self:
-        """Fit the detector, and the alarm on scores of snapshots that the detector never saw."""
+        """Fit the detector and the alarm to the baseline's running snapshots."""
         levels = np.array([each.level for each in baseline if each.row is not None])
         _require_baseline(len(levels), "readable snapshots")
         loud = np.quantile(levels, 0.9)
         self.running_level = float(np.median(levels[levels > STOPPED_BELOW * loud]))
-        rows = np.array([each.row for each in baseline if self._absence(each) is None])
-        _require_baseline(len(rows), "snapshots with the machine running")
-        held_out = np.arange(len(rows)) // max(1, len(rows) // 40) % 4 == 2
-        self.detector = clone(self.detector).fit(rows[~held_out])
-        self.alarm.fit(-self.detector.score_samples(rows[held_out]))
-        self.notes = []
+        running = [each for each in baseline if self._absence(each) is None]
+        _require_baseline(len(running), "snapshots with the machine running")
+        self.speeds = np.unique([each.rpm for each in running if each.rpm])
+        rows = np.array([each.row for each in running])
+        self.detector = calibrate(self.detector, self.alarm, rows, self.conditions)
+        self.notes = list(getattr(self.detector, "notes_", ()))
+        self._suspects, self._suspect_row = 0, np.zeros(0, np.float32)
         return self
 
     def follow(
@@ -96,16 +107,19 @@ class Monitor:
         stream = iter(measurements)
         while batch := list(islice(stream, 1 if adapts else _BATCH)):
             rows = np.array([each.row for each in batch if self._absence(each) is None])
-            scores = iter(-self.detector.score_samples(rows) if len(rows) else ())
+            scored = zip(rows, self._cells(rows) if len(rows) else (), strict=True)
             for each in batch:
                 if absence := self._absence(each):
                     yield Verdict(each.number, absence, problem=each.problem)
                     continue
-                score = float(next(scores))
-                state, onset = (BASELINE, None) if baseline else self.alarm.step(each.number, score)
-                if adapts and state == HEALTHY:
+                row, cells = next(scored)
+                if baseline:
+                    yield Verdict(each.number, BASELINE, float(cells.max()), self.alarm.limit)
+                    continue
+                verdict = self.alarm.step(each.number, cells, comparable=self._knows(each.rpm))
+                if adapts and verdict.state == HEALTHY:
                     self.detector.partial_fit(rows)
-                yield Verdict(each.number, state, score, self.alarm.limit, onset)
+                yield self._diagnosed(verdict, row)
 
     def fork(self) -> Self:
         """A monitor that goes on from here without moving this one."""
@@ -123,6 +137,27 @@ class Monitor:
     def load(cls, path: str | Path, *, trusted: Iterable[str] = ()) -> Self:
         """Open a saved monitor. `trusted` names plug-in classes, such as `my_module.MyDetector`."""
         return storage.load(path, cls, trusted=trusted)
+
+    def _cells(self, rows: Samples) -> Samples:
+        """`(snapshots, cells)`, where higher is worse."""
+        if self.alarm.rule == CUSUM:
+            return self.detector.evidence(rows)
+        return -self.detector.score_samples(rows)[:, None]
+
+    def _knows(self, rpm: float | None) -> bool:
+        return not (rpm and self.speeds.size) or bool(same_speed(self.speeds, rpm).any())
+
+    def _diagnosed(self, verdict: Verdict, row: Samples) -> Verdict:
+        """Add what the mean of the latest suspect rows shows, if the detector can tell."""
+        if verdict.state == HEALTHY or not hasattr(self.detector, "diagnose"):
+            self._suspects = 0
+            return verdict
+        self._suspects = count = min(self._suspects + 1, _SUSPECTS_AVERAGED)
+        mean = self._suspect_row if count > 1 else row
+        self._suspect_row = mean = mean + (row - mean) / count
+        if verdict.state != WARNING:
+            return verdict
+        return replace(verdict, diagnosis=self.detector.diagnose(mean, count))
 
     def _absence(self, measurement: Measurement) -> str | None:
         """The state of a snapshot that says nothing about the bearing."""

@@ -15,6 +15,11 @@ from incipient.errors import require
 Samples = NDArray[np.float32]
 
 
+def same_speed(speeds: ArrayLike, speed: float) -> NDArray[np.bool_]:
+    """Which `speeds` are so close to `speed` that a machine vibrates as much at both."""
+    return np.abs(np.asarray(speeds) / speed - 1) <= 0.03
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """One short stretch of vibration on every channel.

@@ -1,0 +1,22 @@
+"""Limits from the scores of healthy snapshots."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+Scores = NDArray[np.float64]
+
+
+def textbook_limit(scores: Scores) -> float:
+    return float(scores.mean() + 3 * scores.std())
+
+
+def tail_limit(scores: Scores, rate: float) -> float:
+    """The score that a healthy snapshot passes with probability `rate`.
+
+    A baseline is too short for that quantile, so a normal tail is fitted to the upper half, by
+    quantiles that a few knocks do not move. Student's t widens it where the scores are few.
+    """
+    centre, high = np.quantile(scores, [0.5, 0.9])
+    spread = (high - centre) / special.ndtri(0.9)
+    return float(centre - special.stdtrit(len(scores) - 1, rate) * spread)

@@ -1,0 +1,66 @@
+"""The alarm: healthy, watch or warning."""
+
+from dataclasses import dataclass
+
+from incipient.alarm.limits import Scores, tail_limit, textbook_limit
+from incipient.alarm.rules import Accumulator, Cells, Threshold
+from incipient.assessment import HEALTHY, WARNING, WATCH, Verdict
+from incipient.errors import require
+
+LIMIT, CUSUM, TEXTBOOK = RULES = ("limit", "cusum", "textbook")
+
+
+@dataclass
+class Alarm:
+    """Raises a warning once its `rule` confirms a change, and ends it after `release` calm steps.
+
+    `limit` takes a limit from held-out healthy scores, `cusum` accumulates a detector's evidence,
+    and `textbook` is the training scores' mean plus three deviations, kept for comparison.
+    With `cross_fit` every baseline snapshot is held out in turn, at the cost of more fits.
+    """
+
+    rule: str = LIMIT
+    false_alarm_rate: float = 1e-4
+    persistence: int = 3
+    release: int = 10
+    cross_fit: bool = False
+
+    def __post_init__(self) -> None:
+        require(self.rule in RULES, f"alarm.rule must be one of {RULES}, not {self.rule!r}")
+        require(
+            isinstance(self.false_alarm_rate, float) and 0 < self.false_alarm_rate < 0.5,
+            f"alarm.false_alarm_rate must be between 0 and 0.5, not {self.false_alarm_rate!r}",
+        )
+        for name, count in (("persistence", self.persistence), ("release", self.release)):
+            whole = isinstance(count, int) and count >= 1
+            require(whole, f"alarm.{name} must be a whole number from 1, not {count!r}")
+
+    @property
+    def limit(self) -> float:
+        return self._test.limit
+
+    def fit(self, scores: Scores) -> None:
+        """Set the limit from healthy scores, in the order of their snapshots."""
+        textbook = self.rule == TEXTBOOK
+        limit = textbook_limit(scores) if textbook else tail_limit(scores, self.false_alarm_rate)
+        self._start(Threshold(limit, self.persistence))
+
+    def fit_cells(self, cells: int, level_cells: int) -> None:
+        """Set the limit for evidence that is standardised already."""
+        self._start(Accumulator(cells, level_cells, self.false_alarm_rate, self.persistence))
+
+    def step(self, number: int, cells: Cells, *, comparable: bool = True) -> Verdict:
+        """Judge the next running snapshot. `comparable` is false at a speed not seen before."""
+        score, suspect, since = self._test.step(number, cells, comparable)
+        self._calm = 0 if suspect else self._calm + 1
+        if self._onset is None and since is not None:
+            self._onset = max(since, self._ended)
+        elif self._onset is not None and self._calm >= self.release:
+            self._onset, self._ended = None, number
+        state = WARNING if self._onset is not None else WATCH if suspect else HEALTHY
+        return Verdict(number, state, score, self.limit, self._onset)
+
+    def _start(self, test: Threshold | Accumulator) -> None:
+        self._test = test
+        self._onset: int | None = None
+        self._calm = self._ended = 0
