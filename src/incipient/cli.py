@@ -114,6 +114,7 @@ def _parser() -> argparse.ArgumentParser:
     score = command("score", _score, "judge recordings with a saved monitor")
     _add_monitor(score)
     score.add_argument("path", metavar="PATH", help="a folder with a file a snapshot, or one file")
+    _add_rate(score)
     _add_outputs(score)
 
     watch = command("watch", _watch, "judge files as they arrive; print a JSON line on each change")
@@ -137,7 +138,8 @@ def _add_learning(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("path", metavar="PATH", help="a folder with a file a snapshot, or one file")
     add("overrides", metavar="key=value", nargs="*", default=[], help="detector or alarm settings")
-    _add_reading(parser)
+    _add_rate(parser)
+    _add_speed(parser)
     add("--bearing", metavar="B", help="6205, or 9,7.94,39.04,0, or bpfo=..,bpfi=..,bsf=..,ftf=..")
     add("--channel", metavar="C", action="append", help="a number or name; repeat for several")
     add("--healthy", metavar="N", help="the baseline: first N, 101..400 or 2024-03-01..2024-03-07")
@@ -150,13 +152,16 @@ def _add_learning(parser: argparse.ArgumentParser) -> None:
 def _add_monitor(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("monitor", metavar="MONITOR", help="a file that `incipient fit` wrote")
-    _add_reading(parser)
+    _add_speed(parser)
     add("--trust", dest="trusted", metavar="CLASS", action="append", help="a plug-in class to load")
 
 
-def _add_reading(parser: argparse.ArgumentParser) -> None:
+def _add_rate(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--rate", type=float, metavar="HZ", help="for files that do not state it")
+
+
+def _add_speed(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--rate", type=float, metavar="HZ", help="the sample rate, where the files do not hold it")
     add("--rpm", type=float, help="the shaft speed")
     add("--manifest", metavar="CSV", help="a table of each file's time and speed")
 
