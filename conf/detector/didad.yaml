@@ -4,6 +4,7 @@ inputs: both # or d1 or d2 alone
 loss: minmax # or sum
 balance_ratio: 0.2 # share of each batch from the experience pool; 0 for no pool
 pool_capacity: 128
+pool_rule: std # or variance, as the paper prints its eq. 10
 output: S # or S1 to S4
 width: 16 # channels of each convolution, and features of each output
 max_epochs: ${trainer.max_epochs} # 0 leaves the network untrained

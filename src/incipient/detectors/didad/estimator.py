@@ -10,10 +10,11 @@ from torch import Tensor
 from incipient.detectors.base import Rows
 from incipient.detectors.didad.loss import JOINT_LOSSES
 from incipient.detectors.didad.network import DIDADNetwork
+from incipient.detectors.didad.pool import POOL_RULES
 from incipient.detectors.neural.estimator import NeuralDetector
 
 if TYPE_CHECKING:
-    from incipient.detectors.neural.training import Batches, Training
+    from incipient.detectors.neural.training import Training
 
 # With one input both branches read it, so that nothing else about the network changes.
 _INPUTS = {"both": [0, 1], "d1": [0, 0], "d2": [1, 1]}
@@ -32,12 +33,14 @@ class DIDAD(NeuralDetector):
     loss: str = "minmax"
     balance_ratio: float = 0.2
     pool_capacity: int = 128
+    pool_rule: str = "std"
     output: str = "S"
 
     def check_settings(self) -> None:
         super().check_settings()
         self._require_choice("inputs", _INPUTS)
         self._require_choice("loss", JOINT_LOSSES)
+        self._require_choice("pool_rule", POOL_RULES)
         self._require_choice("output", ("S", *_OUTPUTS))
         self._require("balance_ratio", 0 <= self.balance_ratio < 1, "at least 0 and below 1")
         self._require_whole("pool_capacity", 1, 10**6)
@@ -52,11 +55,10 @@ class DIDAD(NeuralDetector):
     def _new_network(self) -> DIDADNetwork:
         return DIDADNetwork(self.width)
 
-    def _training(self, network: DIDADNetwork, baseline: Tensor) -> tuple["Training", "Batches"]:
-        from incipient.detectors.didad.training import DIDADTraining, PooledBatches
+    def _training(self, network: DIDADNetwork, baseline: Tensor) -> "Training":
+        from incipient.detectors.didad.training import DIDADTraining
 
-        batches = PooledBatches(baseline, self)
-        return DIDADTraining(network, self, batches), batches
+        return DIDADTraining(network, self, baseline)
 
     def _score(self, network: DIDADNetwork, matrices: Tensor) -> Tensor:
         if self.output == "S":

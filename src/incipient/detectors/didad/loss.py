@@ -12,17 +12,14 @@ TERMS = tuple(
 JOINT_LOSSES = {"minmax": torch.max, "sum": torch.sum}  # eqs. 8 and 7
 
 
-def moments(outputs: Tensor) -> tuple[Tensor, Tensor]:
-    """`(snapshots, 4, width)` to means `(4, width)` and covariances `(4, width, width)`."""
-    means = outputs.mean(dim=0)
-    deviations = (outputs - means).transpose(0, 1)
-    return means, deviations.mT @ deviations / len(outputs)
+def moments(outputs: Tensor) -> Tensor:
+    """`(snapshots, 4, width)` to `(4, 1 + width, width)`: each mean atop its covariance."""
+    means = outputs.mean(dim=0).unsqueeze(1)
+    deviations = outputs.transpose(0, 1) - means
+    return torch.cat([means, deviations.mT @ deviations / len(outputs)], dim=1)
 
 
-def loss_terms(batch: Tensor, everything: Tensor) -> Tensor:
-    """The `TERMS`, from the outputs of a batch and of the whole baseline."""
-    terms = []
-    for local, overall in zip(moments(batch), moments(everything.detach()), strict=True):
-        errors = torch.cat([local - overall, local[0::2] - local[1::2]])
-        terms.append(errors.square().flatten(1).sum(dim=1))
-    return torch.cat(terms)
+def loss_terms(batch: Tensor, overall: Tensor) -> Tensor:
+    """The `TERMS`, from a batch's `moments` and the global ones."""
+    errors = torch.cat([batch - overall.detach(), batch[0::2] - batch[1::2]]).square().sum(dim=2)
+    return torch.cat([errors[:, 0], errors[:, 1:].sum(dim=1)])

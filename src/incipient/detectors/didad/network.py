@@ -1,5 +1,7 @@
 """Two branches, the secondary feature extractor and the autoencoder."""
 
+from copy import deepcopy
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import leaky_relu
@@ -16,7 +18,10 @@ class DIDADNetwork(Network):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.branches = nn.ModuleList([Encoder(width), Encoder(width)])
+        # The loss compares O1 with O2 feature by feature. From unrelated starts it makes them agree
+        # by ignoring amplitude, so both branches start from the same weights.
+        branch = Encoder(width)
+        self.branches = nn.ModuleList([branch, deepcopy(branch)])
         self.secondary = nn.Sequential(
             nn.Conv1d(2, _CHANNELS, kernel_size=5, padding=2),
             nn.LeakyReLU(),
@@ -37,7 +42,7 @@ class DIDADNetwork(Network):
         return torch.cat([side_by_side, third, fourth], dim=1)
 
     def settle(self, baseline: Tensor) -> None:
-        self.calibrate(baseline)
+        super().settle(baseline)
         self.centres = self.outputs(baseline).mean(dim=0)
 
     def output_scores(self, matrices: Tensor) -> Tensor:

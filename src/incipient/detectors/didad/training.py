@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from torch import Tensor
 
-from incipient.detectors.didad.loss import JOINT_LOSSES, TERMS, loss_terms
+from incipient.detectors.didad.loss import JOINT_LOSSES, TERMS, loss_terms, moments
 from incipient.detectors.didad.network import DIDADNetwork
 from incipient.detectors.didad.pool import ExperiencePool
 from incipient.detectors.neural.network import spread
@@ -15,6 +15,7 @@ from incipient.detectors.neural.training import Batch, Batches, Training
 if TYPE_CHECKING:
     from incipient.detectors.didad.estimator import DIDAD
 
+_NEWEST_SHARE = 0.3  # of each batch in the running moments
 _SPREADS = ("spread_o1", "spread_o2", "spread_o3", "spread_o4")
 
 
@@ -23,35 +24,38 @@ class PooledBatches(Batches):
 
     def __init__(self, baseline: Tensor, settings: "DIDAD") -> None:
         super().__init__(baseline, settings)
-        self.pool = ExperiencePool(settings.balance_ratio, settings.pool_capacity)
+        self.pool = ExperiencePool(
+            settings.balance_ratio, settings.pool_capacity, settings.pool_rule
+        )
 
     def balanced(self, indices: NDArray[np.int64]) -> NDArray[np.int64]:
         return self.pool.mix(indices, self.random)
 
 
 class DIDADTraining(Training):
-    """The global moments come from each snapshot's `latest` outputs, which costs no extra pass."""
+    """The global moments are running ones, which cost no pass over the baseline."""
 
-    latest: Tensor
+    batches_type = PooledBatches
+    batches: PooledBatches
+    overall: Tensor
 
-    def __init__(self, network: DIDADNetwork, settings: "DIDAD", batches: PooledBatches) -> None:
-        super().__init__(network, settings)
-        self.joint_loss, self.pool = JOINT_LOSSES[settings.loss], batches.pool
-        network.calibrate(batches.baseline)
-        self.register_buffer("latest", network.outputs(batches.baseline))
+    def __init__(self, network: DIDADNetwork, settings: "DIDAD", baseline: Tensor) -> None:
+        super().__init__(network, settings, baseline)
+        self.register_buffer("overall", moments(network.outputs(baseline)))
 
     def training_step(self, batch: Batch) -> Tensor:
         indices, matrices = batch
         outputs = self.network(matrices)
-        self.latest[indices] = seen = outputs.detach()
-        self.pool.admit(indices.cpu().numpy(), seen.mean(dim=(1, 2)).cpu().numpy())
-        terms = loss_terms(outputs, self.latest)
-        loss = self.joint_loss(terms)
+        local = moments(outputs)
+        terms = loss_terms(local, self.overall)
+        loss = JOINT_LOSSES[self.settings.loss](terms)
+        self.overall = self.overall.lerp(local.detach(), _NEWEST_SHARE)
+        self.batches.pool.admit(indices.cpu().numpy(), outputs.detach().cpu().numpy())
         self.record({"loss": loss.item(), **dict(zip(TERMS, terms.tolist(), strict=True))})
+        self.record(dict(zip(_SPREADS, spread(outputs).tolist(), strict=True)))
         return loss
 
     def on_train_epoch_end(self) -> None:
-        entries = self.pool.entries
+        entries = self.batches.pool.entries
         self.record({"pool_size": len(entries), "pool_distinct": len(set(entries))})
-        self.record(dict(zip(_SPREADS, spread(self.latest).tolist(), strict=True)))
         super().on_train_epoch_end()

@@ -19,7 +19,7 @@ from incipient.detectors.neural.network import CHUNK, Network, spread
 from incipient.errors import require
 
 if TYPE_CHECKING:
-    from incipient.detectors.neural.training import Batches, Training
+    from incipient.detectors.neural.training import Training
 
 MIN_ROWS = 4  # two batches of two
 COLLAPSED_BELOW = 1e-6  # inputs have unit scale, so a smaller spread is float32's rounding
@@ -79,7 +79,7 @@ class NeuralDetector(Detector):
     def _new_network(self) -> Network:
         raise NotImplementedError
 
-    def _training(self, network: Any, baseline: Tensor) -> tuple["Training", "Batches"]:
+    def _training(self, network: Any, baseline: Tensor) -> "Training":
         raise NotImplementedError
 
     def _score(self, network: Any, matrices: Tensor) -> Tensor:
@@ -92,11 +92,11 @@ class NeuralDetector(Detector):
 
     def _trained(self, baseline: Tensor) -> Network:
         network = self._seeded_network()
+        network.prepare(baseline)
         self.history_: dict[str, list[float]] = {}
         if self.max_epochs:
             with _GLOBAL_STATE:
-                training, batches = self._training(network, baseline)
-                self.history_ = training.run(batches)
+                self.history_ = self._training(network, baseline).run()
         network.cpu().settle(baseline)
         least = float(spread(network.outputs(baseline)).min())
         require(

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 # Each layer's kernel and stride, as (samples down a column, columns across).
-KERNELS = ((32, 1), (2, 1), (1, 2))
+KERNELS = ((32, 1), (1, 2), (1, 1))
 CHUNK = 64  # snapshots that pass through a network at once outside training
 
 
@@ -49,8 +49,13 @@ class Network(nn.Module):
         """A value per snapshot; higher is worse."""
         raise NotImplementedError
 
+    def prepare(self, baseline: Tensor) -> None:
+        """Take from the baseline what training needs."""
+        self._calibrate(baseline)
+
     def settle(self, baseline: Tensor) -> None:
         """Take from the baseline what scoring needs beside the trained weights."""
+        self._calibrate(baseline)
 
     @torch.no_grad()
     def outputs(self, matrices: Tensor) -> Tensor:
@@ -58,7 +63,7 @@ class Network(nn.Module):
         self.eval()
         return torch.cat([self(chunk) for chunk in matrices.split(CHUNK, dim=1)])
 
-    def calibrate(self, baseline: Tensor) -> None:
+    def _calibrate(self, baseline: Tensor) -> None:
         """Normalise by the whole baseline, not by the last few batches, which a pool skews."""
         parts = -(-baseline.shape[1] // CHUNK)
         # Interleaved, so that each part spans the baseline's drift.

@@ -12,7 +12,7 @@ import torch
 from numpy.typing import NDArray
 from pytorch_lightning import LightningDataModule, LightningModule, Trainer
 from pytorch_lightning.plugins.environments import LightningEnvironment
-from torch import Tensor, nn
+from torch import Tensor
 from tqdm import tqdm
 
 from incipient.detectors.neural.estimator import NeuralDetector
@@ -50,13 +50,16 @@ class Batches(LightningDataModule):
 class Training(LightningModule):
     """Subclasses write `training_step`, and `record` what belongs in the history."""
 
-    def __init__(self, network: Any, settings: NeuralDetector) -> None:
+    batches_type = Batches
+
+    def __init__(self, network: Any, settings: Any, baseline: Tensor) -> None:
         super().__init__()
         self.network, self.settings = network, settings
+        self.batches = self.batches_type(baseline, settings)
         self.history: dict[str, list[float]] = defaultdict(list)
         self.steps: dict[str, list[float]] = defaultdict(list)
 
-    def run(self, batches: Batches) -> dict[str, list[float]]:
+    def run(self) -> dict[str, list[float]]:
         """Train the network, and return each recorded value's mean in every epoch."""
         epochs, name = int(self.settings.max_epochs), type(self.settings).__name__
         self.network.train()
@@ -68,7 +71,7 @@ class Training(LightningModule):
                 devices=1,
                 barebones=True,
                 plugins=[LightningEnvironment()],  # a sweep's job on a cluster still trains alone
-            ).fit(self, datamodule=batches)
+            ).fit(self, datamodule=self.batches)
         return dict(self.history)
 
     def record(self, values: Mapping[str, float]) -> None:
@@ -82,11 +85,11 @@ class Training(LightningModule):
         self.progress.update()
 
     def configure_optimizers(self) -> Any:
-        return self.adam(self.network)
+        return self.adam(momentum=0.9)
 
-    def adam(self, part: nn.Module, momentum: float = 0.9) -> torch.optim.Adam:
+    def adam(self, momentum: float) -> torch.optim.Adam:
         return torch.optim.Adam(
-            part.parameters(),
+            self.network.parameters(),
             lr=self.settings.learning_rate,
             betas=(momentum, 0.999),
             weight_decay=self.settings.weight_decay,

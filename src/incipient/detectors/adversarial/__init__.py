@@ -1,0 +1,5 @@
+"""Detectors made from a generative adversarial network: DCGAN and AnoGAN."""
+
+from incipient.detectors.adversarial.estimators import DCGAN, AnoGAN
+
+__all__ = ["DCGAN", "AnoGAN"]
