@@ -15,8 +15,8 @@ DEFAULT_BASELINE, SHORTEST_BASELINE = 100, 20
 
 
 def default_baseline(snapshots: int) -> int:
-    """A fixed first count, or half of a short recording."""
-    return min(DEFAULT_BASELINE, max(SHORTEST_BASELINE, snapshots // 2))
+    """A fixed first count, or a third of a short recording."""
+    return min(DEFAULT_BASELINE, max(SHORTEST_BASELINE, snapshots // 3))
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,8 @@ _TIME = re.compile(
     r"|x_value|время|时间|時間)([ _/(\[]+(stamp|utc|s|sec|seconds|[mun]s)\W*)?|seconds?|secs?"
 )
 _NOT_VIBRATION = re.compile(
-    r"(.*[ _])?(rpm|speed|drehzahl|tach(o|ometer)?|keyphasor|temp(erature?)?)([ _(\[\d].*)?"
+    r"((shaft|motor|rotor|rotation(al)?|running)[ _]?)?speed([ _]hz)?|drehzahl"
+    r"|(.*[ _])?(rpm|tach(o|ometer)?|keyphasor|temp(erature?)?)([ _]?(\d+|c|f|degc|[(\[].*))?"
     r"|index|__index_level_\d__|label|snapshot|hours?|minutes?|fs|(sampl(e|ing)[ _]?)?rate"
 )
 

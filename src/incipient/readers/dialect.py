@@ -16,6 +16,7 @@ _DELIMITERS = ("\t", ";", "|", " ", ",")  # in order of preference; a space mean
 _NUMBER = re.compile(
     r"[-+\u2212]?((\d+([.,'\u00a0\u202f]\d+)*\.?|[.,]\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.I
 )
+_NO_VALUE = re.compile(r"#[A-Z/0]+[!?]|#?N/?A|null|NULL|None")
 _INTEGER = re.compile(r"[-+]?\d+")
 _INTEGER_PAIR = re.compile(r"-?\d+(,\d+)?([eE][-+]?\d+)?")
 _SAMPLE_ROWS = 12
@@ -111,13 +112,19 @@ def _first_data_line(lines: list[str], delimiter: str, numbers: tuple[int, ...])
     for at, line in enumerate(lines):
         row = cells(line, delimiter)
         if any(row):
-            values = [row[n] for n in numbers if n < len(row) and row[n]]
-            fits = len(row) > numbers[-1] and values and all(map(_NUMBER.fullmatch, values))
+            fits = len(row) > numbers[-1] and _are_samples([row[n] for n in numbers if row[n]])
             run = [*run, at] if fits else []
         if len(run) == 3:
             break
     require(run, "holds no columns of numbers")
     return run[0] + _numbers_the_columns(lines[run[0] :], delimiter, numbers)
+
+
+def _are_samples(values: list[str]) -> bool:
+    """No title starts with a fraction, so such a row is data even if the rest of it is spoiled."""
+    if values and _NUMBER.fullmatch(values[0]) and not _INTEGER.fullmatch(values[0]):
+        return True
+    return bool(values) and all(_NUMBER.fullmatch(x) or _NO_VALUE.fullmatch(x) for x in values)
 
 
 def _numbers_the_columns(lines: list[str], delimiter: str, numbers: tuple[int, ...]) -> bool:

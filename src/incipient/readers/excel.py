@@ -27,7 +27,7 @@ def sheets(path: Path) -> dict[str, str]:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             require_loadable(sum(member.file_size for member in archive.infolist()))
-    with CalamineWorkbook.from_path(path) as book:
+    with CalamineWorkbook.from_path(path, load_merged_cells=False) as book:
         return {
             name: "\n".join(
                 "\t".join(map(_cell, row)) for row in book.get_sheet_by_name(name).to_python()
