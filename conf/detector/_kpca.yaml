@@ -9,6 +9,7 @@ n_reference: 512 # points in the window
 adaptive: true # whether the window moves
 refresh_every: 128 # points that enter between updates of the model; the paper's is 1
 n_admitted: 8 # points that a healthy snapshot offers to the window
+pause_above: 0.15 # share of recent points in alarm above which none enters; the paper's is 1
 limits: calibrated # on held-out points, or paper: F and chi-square
 confidence: 0.95
 n_calibration: 8192 # held-out points kept, at most

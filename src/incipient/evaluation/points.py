@@ -16,7 +16,7 @@ from incipient.errors import require
 FORMS = {
     "": {},
     "_unsmoothed": {"smoothing": 1},
-    "_paper": {"smoothing": 1, "limits": "paper"},
+    "_paper": {"smoothing": 1, "limits": "paper", "pause_above": 1.0, "n_admitted": 4096},
 }
 _MOST_SNAPSHOTS = 32  # in each tested stretch
 _MOST_POINTS = 384  # of each tested snapshot

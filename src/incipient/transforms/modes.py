@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import warnings
 from dataclasses import dataclass
 from functools import cache
 from types import ModuleType
@@ -18,7 +17,10 @@ _IMPORTING = threading.Lock()
 
 @dataclass(frozen=True)
 class EmpiricalModes:
-    """Rows of `(n_modes, samples)`, fastest mode first. Modes that a signal lacks are zero."""
+    """Rows of `(n_modes, samples)`, fastest mode first.
+
+    A signal with fewer modes gives its residual next, and then zeros.
+    """
 
     n_modes: int = 4
 
@@ -29,20 +31,17 @@ class EmpiricalModes:
         )
 
     def __call__(self, samples: Samples, conditions: Conditions) -> Samples:
-        modes = np.zeros((self.n_modes, len(samples)), np.float32)
-        if not _oscillates(samples):
-            return modes
         with _IMPORTING:
             emd = _emd()
-        # Sifting stops at an absolute level, which would make the modes depend on the unit.
+        modes = np.zeros((self.n_modes, len(samples)), np.float32)
+        # `emd.sift.sift` would stop at an absolute level, so that modes depended on the unit.
         rest = samples.astype(np.float64)
-        level = rest.std()
-        rest /= level
         for mode in modes:
             if not _oscillates(rest):
+                mode[:] = rest
                 break
             found = emd.sift.get_next_imf(rest[:, None], energy_thresh=None)[0][:, 0]
-            mode[:] = found * level
+            mode[:] = found
             rest -= found
         return modes
 
@@ -63,5 +62,4 @@ def _emd() -> ModuleType:
 
     for logger in enabled:
         logger.disabled = False
-    warnings.filterwarnings("ignore", "'where' used without 'out'", module="emd")
     return emd

@@ -1,8 +1,8 @@
 """Points in time: made from consecutive samples, sampled in stretches, and smoothed."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
+from scipy.ndimage import uniform_filter1d
 
 from incipient.detectors.kpca.eigen import Floats
 from incipient.detectors.kpca.window import Points
@@ -33,4 +33,4 @@ def spread(count: int, most: int) -> NDArray[np.intp]:
 
 def trailing_mean(values: Floats, length: int) -> Floats:
     """Of each `length` consecutive rows, so there are `length - 1` fewer."""
-    return sliding_window_view(values, length, axis=0).mean(axis=-1)
+    return uniform_filter1d(values, length, axis=0, origin=(length - 1) // 2)[length - 1 :]

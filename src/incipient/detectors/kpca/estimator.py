@@ -1,6 +1,5 @@
 """Deep ADKPCA as a scikit-learn estimator."""
 
-from numbers import Integral, Real
 from typing import Self
 
 import numpy as np
@@ -10,8 +9,9 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from incipient.detectors.base import Detector, Rows
-from incipient.detectors.kpca import dynamic, limits, tree
+from incipient.detectors.kpca import dynamic, limits, settings, tree
 from incipient.detectors.kpca.eigen import Floats
+from incipient.detectors.kpca.gate import Flags, Gate
 from incipient.detectors.kpca.window import MovingWindow, Points
 from incipient.errors import require
 
@@ -19,21 +19,6 @@ BASELINE_SNAPSHOTS = 64  # spread through the baseline; more would only cost tim
 _MIN_POINTS = 6
 _MIN_SNAPSHOTS = 3
 _FARTHEST = 1e6  # standard deviations; keeps squares finite in float32
-_WHOLE_NUMBERS = {
-    "window_length": (1, 256),
-    "depth": (0, 6),
-    "n_reference": (8, 4096),
-    "refresh_every": (1, 4096),
-    "n_admitted": (1, 4096),
-    "n_calibration": (512, 2**20),
-    "smoothing": (1, 256),
-}
-_REAL_NUMBERS = {"width": (0.01, 1e4), "share": (0, 1), "confidence": (0, 1)}
-_CHOICES = {
-    "kernel": ("gaussian", "linear"),
-    "limits": ("calibrated", "paper"),
-    "adaptive": (True, False),
-}
 
 
 class DeepADKPCA(Detector):
@@ -53,6 +38,7 @@ class DeepADKPCA(Detector):
     adaptive : whether the window moves, and so whether there is a `partial_fit`.
     refresh_every : points that enter between updates of the model; the paper's is 1.
     n_admitted : points that a snapshot offers to the window.
+    pause_above : share of recent points in alarm above which none enters; the paper's is 1.
     limits : "calibrated" jointly on held-out points, or the "paper"'s F and chi-square.
     confidence : share of healthy rows that should stay under the limits.
     n_calibration : held-out points kept for calibration, at most.
@@ -72,6 +58,7 @@ class DeepADKPCA(Detector):
         adaptive: bool = True,
         refresh_every: int = 128,
         n_admitted: int = 8,
+        pause_above: float = 0.15,
         limits: str = "calibrated",
         confidence: float = 0.95,
         n_calibration: int = 8192,
@@ -87,6 +74,7 @@ class DeepADKPCA(Detector):
         self.adaptive = adaptive
         self.refresh_every = refresh_every
         self.n_admitted = n_admitted
+        self.pause_above = pause_above
         self.limits = limits
         self.confidence = confidence
         self.n_calibration = n_calibration
@@ -94,17 +82,7 @@ class DeepADKPCA(Detector):
         self.random_state = random_state
 
     def check_settings(self) -> None:
-        for name, (least, most) in _WHOLE_NUMBERS.items():
-            value = getattr(self, name)
-            valid = isinstance(value, Integral) and least <= int(value) <= most
-            require(valid, f"{name} must be a whole number from {least} to {most}, not {value!r}")
-        for name, (low, high) in _REAL_NUMBERS.items():
-            value = getattr(self, name)
-            valid = isinstance(value, Real) and low < float(value) < high
-            require(valid, f"{name} must be above {low:g} and below {high:g}, not {value!r}")
-        for name, (first, second) in _CHOICES.items():
-            value = getattr(self, name)
-            require(value in (first, second), f"{name} must be {first} or {second}, not {value!r}")
+        settings.check(self.get_params())
 
     def fit(self, X: Rows, y: None = None) -> Self:
         """Take the window from every other stretch of healthy points, and limits from the rest."""
@@ -120,6 +98,7 @@ class DeepADKPCA(Detector):
         self.window_ = MovingWindow(reference, self._gamma(reference))
         self.bands_ = tree.cut(self.window_.variances, self.depth, self.share)
         self.window_.keep(self.bands_[-1].start)
+        self.gate_ = Gate(self.pause_above)
         self.offset_ = 0.0
         return self._calibrate(X, stretches[1::2])
 
@@ -134,12 +113,8 @@ class DeepADKPCA(Detector):
         if not hasattr(self, "window_"):
             return self.fit(X)
         X = self._checked(X)
-        for rows in X if self.pools_ else [X]:
-            points = self._augmented(rows)
-            if self.pools_:
-                points = points[dynamic.spread(len(points), self.n_admitted)]
-            points = self._standardised(points)
-            self.admit(points[self.limits_.excess(np.log(self.statistics(points))) <= 0])
+        points = self.points(X)[self._offered(X)]
+        self._follow(points, np.ones(len(points), dtype=bool), smoothing=1)
         return self
 
     def score_samples(self, X: Rows) -> Floats:
@@ -157,16 +132,51 @@ class DeepADKPCA(Detector):
         """T2 and SPE of standardised points, with a column for each of `bands_`."""
         return tree.statistics(self.window_, self.bands_, points)
 
-    def admit(self, points: Points) -> None:
-        """Let standardised points into the window, unchecked."""
-        self.window_.admit(points)
-        if self.n_until_refresh() <= 0:
+    def follow(self, X: Rows) -> tuple[Floats, Floats]:
+        """Judge the points of `X` in order by their trailing means, and adapt on the way.
+
+        Gives the logarithms of the statistics and of the limits in force, `(points, bands)`.
+        """
+        X = self._checked(X)
+        return self._follow(self.points(X), self._offered(X), self.smoothing)
+
+    def _follow(self, points: Points, offered: Flags, smoothing: int) -> tuple[Floats, Floats]:
+        logs, levels = np.full((2, len(points), len(self.bands_)), np.nan)
+        start = history = smoothing - 1
+        while start < len(points):
+            # Scoring ahead is cheap, and what lies past the next refresh is scored again.
+            stop = start + 4 * self.refresh_every + 16 if self.adaptive else len(points)
+            single = np.log(self.statistics(points[start - history : stop]))
+            in_force = self.smoothed_limits_ if history else self.limits_
+            logs[start:stop] = dynamic.trailing_mean(single, smoothing)
+            levels[start:stop] = in_force.level
+            if self.adaptive:
+                alarms = in_force.excess(logs[start:stop]) > 0
+                calm = self.limits_.excess(single[history:]) <= 0
+                stop = start + self._adapt(points[start:stop], alarms, calm & offered[start:stop])
+            start = stop
+        return logs, levels
+
+    def _offered(self, X: Rows) -> Flags:
+        """Points a little apart teach more than neighbours, and make the window reach far back."""
+        if not self.pools_:
+            return np.ones(len(X), dtype=bool)
+        offered = np.zeros((len(X), X.shape[2] // self.window_length), dtype=bool)
+        offered[:, dynamic.spread(offered.shape[1], self.n_admitted)] = True
+        return offered.ravel()
+
+    def _adapt(self, points: Points, alarms: Flags, eligible: Flags) -> int:
+        """Take points until the model changes, and say how many were looked at."""
+        room = min(self.refresh_every, len(self.window_.points)) - len(self.window_.waiting)
+        entering = np.flatnonzero(self.gate_.passes(alarms) & eligible)[:room]
+        self.window_.admit(points[entering])
+        seen = len(points)
+        if len(entering) == room:
+            seen = int(entering[-1]) + 1
             self.window_.refresh()
             self._set_limits()
-
-    def n_until_refresh(self) -> int:
-        """Points that must yet enter before the model changes."""
-        return min(self.refresh_every, len(self.window_.points)) - len(self.window_.waiting)
+        self.gate_.record(alarms[:seen])
+        return seen
 
     def _calibrate(self, X: Rows, stretches: Points) -> Self:
         chosen = dynamic.spread(len(stretches), self.n_calibration // stretches.shape[1])

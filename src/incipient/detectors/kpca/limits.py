@@ -57,4 +57,5 @@ def paper(statistics: Floats, bands: list[Band], confidence: float) -> Limits:
 def _joint(logs: Floats, centre: Floats, scale: Floats, confidence: float) -> Limits:
     scale = np.maximum(scale, 1e-6)
     reach = np.quantile(Limits(centre, scale).excess(logs), confidence)
-    return Limits(centre + reach * scale, scale)
+    # A limit exactly on a held-out row would leave that row's verdict to rounding.
+    return Limits(centre + reach * scale + 1e-6, scale)

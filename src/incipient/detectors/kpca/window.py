@@ -13,7 +13,7 @@ Points = NDArray[np.floating[Any]]
 
 _ROUNDING = 1e-10  # of the largest eigenvalue: anything smaller is not a direction
 _SINGLE_PRECISION = 1e-4  # of the kernel's size: the smallest eigenvalue that float32 resolves
-_SPARE = 24  # eigenvectors tracked beyond those in use
+_SPARE = 16  # eigenvectors tracked beyond those in use
 _BLOCK = 256  # points whose kernel rows stay in the processor's cache
 
 
@@ -30,20 +30,26 @@ class MovingWindow:
         self.oldest = 0
         self.gram = self._kernel(self.points)
         self.means = self.gram.mean(axis=1)
-        values, vectors = eigen.solve(self.gram, self.means)
-        require(values[0] > _ROUNDING, "the baseline does not vary, so there is nothing to learn")
-        self.n_components = int(np.sum(values > _ROUNDING * values[0]))
-        self.values, self.vectors = values[: self.n_components], vectors[:, : self.n_components]
+        self.pairs = eigen.solve(self.gram, self.means)
+        largest = self.pairs.values[0]
+        require(largest > _ROUNDING, "the baseline does not vary, so there is nothing to learn")
+        self.floor = float(_ROUNDING * largest)
+        self.n_components = int(np.sum(self.pairs.values > self.floor))
+
+    @property
+    def values(self) -> Floats:
+        """The eigenvalues in use."""
+        return np.maximum(self.pairs.values[: self.n_components], self.floor)
 
     @property
     def variances(self) -> Floats:
         """Of the window's points along each component in use."""
-        return self.values[: self.n_components] / (len(self.points) - 1)
+        return self.values / (len(self.points) - 1)
 
     def keep(self, n_components: int) -> None:
         """Use only the leading components from now on."""
+        self.pairs = self.pairs.leading(min(n_components + _SPARE, self.n_components))
         self.n_components = n_components
-        self._track(self.values, self.vectors)
 
     def admit(self, points: Points) -> None:
         self.waiting = np.concatenate([self.waiting, points])[-len(self.points) :]
@@ -54,18 +60,22 @@ class MovingWindow:
         slots = (self.oldest + np.arange(len(self.waiting))) % size
         self.points[slots] = self.waiting
         rows = self._kernel(self.waiting)
-        self.means += (rows - self.gram[slots]).sum(axis=0) / size
-        self.means[slots] = rows.mean(axis=1)
+        change = rows - self.gram[slots]
         self.gram[slots], self.gram[:, slots] = rows, rows.T
+        self.means += change.sum(axis=0) / size
+        self.means[slots] = rows.mean(axis=1)
+        self.pairs.image += change.T @ self.pairs.vectors[slots]
+        self.pairs.image[slots] = rows @ self.pairs.vectors
         self.oldest, self.waiting = (self.oldest + len(slots)) % size, self.waiting[:0].copy()
         # The last eigenvectors are a good guess, and pay off while they are few.
-        few = len(self.values) < size / 2
-        refined = eigen.refine(self.gram, self.vectors, self.n_components) if few else None
-        self._track(*(refined or eigen.solve(self.gram, self.means)))
+        count, pairs = len(self.pairs.values), None
+        if count < size / 3:
+            pairs = eigen.refine(self.gram, self.pairs, wanted=self.n_components, changed=len(rows))
+        self.pairs = pairs or eigen.solve(self.gram, self.means).leading(count)
 
     def project(self, points: Points) -> tuple[Points, Points]:
         """Component scores, and each point's squared distance from the mean in feature space."""
-        values, vectors = self.values[: self.n_components], self.vectors[:, : self.n_components]
+        values, vectors = self.values, self.pairs.vectors[:, : self.n_components]
         if np.any(values < _SINGLE_PRECISION * self.gram.diagonal().max()):
             points = points.astype(np.float64)
         # The vectors sum to zero, which does half of the centring. A last column takes row means.
@@ -80,11 +90,6 @@ class MovingWindow:
             np.matmul(rows, weights, out=scores[start : start + _BLOCK])
         own = np.square(points).sum(axis=1) if self.gamma is None else 1
         return scores[:, :-1], own - float(self.means.mean()) - 2 * scores[:, -1]
-
-    def _track(self, values: Floats, vectors: Floats) -> None:
-        count = min(self.n_components + _SPARE, len(self.values))
-        self.values = np.maximum(values[:count], _ROUNDING * self.values[0])
-        self.vectors = np.ascontiguousarray(vectors[:, :count])
 
     def _kernel(self, points: Points) -> Floats:
         left, right = self._factors(points)
