@@ -41,7 +41,7 @@ def test_order(tmp_path, write, names):
     write(*reversed(names))
     files, skipped = list_files(tmp_path)
     assert ([file.name for file in files], skipped) == (names, [])
-    assert sorted(reversed(files), key=order_key) == files
+    assert sorted(files[::-1], key=order_key) == files
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,8 @@ def test_an_arriving_file_that_is_bad_is_one_unreadable_snapshot(tmp_path):
     "manifest",
     [
         "file,time,rpm\n1.csv,2025-03-14T10:00:00,1500.5\n2.csv,2025-03-13 10:00,0\n",
-        "\ufeffLog\n\nFile name;Date;Time;Speed (rpm)\n1;14.03.2025;10:00;1500,5\n2;13.03.2025;10:00;0",
+        "\ufeffLog\n\nFile name;Date;Time;Speed (rpm)\n"
+        "1;14.03.2025;10:00;1500,5\n2;13.03.2025;10:00;0",
         'Speed [Hz]\tTimestamp\tFile\n25.00833333\t3/14/2025 10:00 AM\t"C:\\x\\1.CSV"\n'
         "0\t2025-03-13T11:00+01:00\t2.csv\n\t\t\n7\t\tlater.csv",
     ],

@@ -113,6 +113,8 @@ def test_an_index_or_a_time_of_unknown_unit_gives_no_rate(tmp_path, samples, row
         ("High speed shaft,Low speed\n", ("High speed shaft", "Low speed"), None),
         ("DE H,DE V\n", ("DE H", "DE V"), None),
         ("Date,2025-01-01\n", ("1", "2"), None),
+        ("Monthly report,\n", ("1", "2"), None),
+        ("a (g),b (g)\ng,g\n", ("a", "b"), "g"),
         ("a,a\n", ("1", "2"), None),
     ],
 )
@@ -141,6 +143,19 @@ def test_a_bad_cell_spoils_only_its_own_sample(tmp_path, samples, read_all, line
     recording = opened(tmp_path, "\n".join(["a,b", *lines]), rate=400)
     assert recording.channels == ("a", "b")
     np.testing.assert_array_equal(read_all(recording), expected)
+
+
+@pytest.mark.parametrize("mark", ",.")
+def test_thousands_separators_are_not_decimal_marks(tmp_path, samples, read_all, mark):
+    counts = samples[:1] * 2048
+    content = table(counts[0], "{a:,.0f};{b:,.0f}\n").replace(",", mark)
+    np.testing.assert_array_equal(read_all(opened(tmp_path, content, rate=RATE)), counts)
+
+
+def test_a_first_row_of_0_is_a_header_only_where_pandas_wrote_it(tmp_path, samples, read_all):
+    x = np.append(0, samples[0, 0, 1:])
+    for content in (pd.Series(x).to_csv(index=False), "".join(f"{value:g}\n" for value in x)):
+        np.testing.assert_array_equal(read_all(opened(tmp_path, content, rate=RATE)).ravel(), x)
 
 
 def test_a_flat_channel_stays_a_channel(tmp_path, samples):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from incipient.errors import require
+from incipient.errors import IncipientError, require
 from incipient.readers import headings, rates
 from incipient.readers.source import Columns, Source
 
@@ -50,9 +50,9 @@ def vibration(table: Source) -> Source:
 
     def read(start: int, stop: int) -> Columns:
         columns = table.read(start, stop)
-        if clock and (gap := rates.first_gap(clock(columns))):
-            require(False, f"the time column has a gap after sample {start + gap}")
-        return columns[kept]
+        if clock and len(gaps := rates.gaps(clock(columns))):
+            raise IncipientError(f"the time column has a gap after sample {start + gaps[0]}")
+        return columns if len(kept) == len(columns) else columns[kept]
 
     timed = rates.from_times(clock(head)) if clock else None
     shared = {units[column] for column in kept}
@@ -93,4 +93,5 @@ def _starts_with_split_clock(head: Columns) -> bool:
 
 
 def _microseconds(columns: Columns) -> NDArray[np.float64]:
-    return np.unwrap(columns[3] * 1e-6, period=1.0)
+    steps = np.diff(columns[3], prepend=columns[3, 0]) * 1e-6
+    return np.cumsum(steps - np.round(steps))

@@ -16,10 +16,11 @@ _DELIMITERS = ("\t", ";", "|", " ", ",")  # in order of preference; a space mean
 _NUMBER = re.compile(
     r"[-+\u2212]?((\d+([.,'\u00a0\u202f]\d+)*\.?|[.,]\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.I
 )
-_NO_VALUE = re.compile(r"#[A-Z/0]+[!?]|#?N/?A|null|NULL|None")
+_NO_VALUE = re.compile(r"#[A-Z/0]+[!?]|#?N/?A|n/a|null|NULL|None")
+_GROUPED = re.compile(r"0|[-+]?[1-9]\d{0,2}([.,]\d{3})*")
 _INTEGER = re.compile(r"[-+]?\d+")
 _INTEGER_PAIR = re.compile(r"-?\d+(,\d+)?([eE][-+]?\d+)?")
-_SAMPLE_ROWS = 12
+_SAMPLE_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,7 @@ def sniff(lines: list[str]) -> Dialect:
 
     skip = _first_data_line(lines, delimiter, numbers)
     names = _names([cells(line.lstrip("#%"), delimiter) for line in lines[:skip]], width, numbers)
-    marks = [re.sub(r"[^.,]", "", row[n])[-1:] for row in rows for n in numbers]
-    decimal = "," if marks.count(",") > marks.count(".") else "."
+    decimal = _decimal_mark([columns[n] for n in numbers])
     title = "\n".join(line.strip() for line in lines[:skip])
     return Dialect(delimiter, decimal, width, numbers, clock, skip, names, rates.from_title(title))
 
@@ -104,6 +104,17 @@ def _is_decimal_comma(sample: list[str], lines: list[str]) -> bool:
         f"is ambiguous: {pairs[0]!r} may be one number or two, so add a header row",
     )
     return False
+
+
+def _decimal_mark(columns: list[tuple[str, ...]]) -> str:
+    votes = 0
+    for column in columns:
+        commas = sum(cell.rfind(",") > cell.rfind(".") for cell in column)
+        points = sum(cell.rfind(".") > cell.rfind(",") for cell in column)
+        # Beside whole numbers such as 870, the mark in 1,204 groups thousands.
+        grouped = commas + points < len(column) and all(map(_GROUPED.fullmatch, column))
+        votes += points - commas if grouped else commas - points
+    return "," if votes > 0 else "."
 
 
 def _first_data_line(lines: list[str], delimiter: str, numbers: tuple[int, ...]) -> int:
@@ -150,10 +161,11 @@ def _names(above: list[list[str]], width: int, numbers: tuple[int, ...]) -> tupl
         known = [text for text in filled if headings.unit_named(text) is not None]
         if len(known) > len(filled) / 2 and not any(units):
             units = [headings.unit_named(text) or "" for text in texts]
-        elif len(filled) >= max(len(texts) - 1, 1) and not any(
-            re.fullmatch(r"[-\d.,:/ T]{3,}|.*[:=]", text) for text in filled
+        elif (
+            filled
+            and all(texts[1:])
+            and not any(re.fullmatch(r"[-\d.,:/ T]{3,}|.*[:=]", text) for text in filled)
         ):
             names = ["" if text.isdecimal() else text for text in texts]
             break
-    pairs = zip(names, units, strict=True)
-    return tuple(f"{name} [{unit}]" if unit else name for name, unit in pairs)
+    return tuple(map(headings.joined, names, units))

@@ -27,13 +27,12 @@ def sheets(path: Path) -> dict[str, str]:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             require_loadable(sum(member.file_size for member in archive.infolist()))
-    with CalamineWorkbook.from_path(path, load_merged_cells=False) as book:
-        return {
-            name: "\n".join(
-                "\t".join(map(_cell, row)) for row in book.get_sheet_by_name(name).to_python()
-            )
-            for name in book.sheet_names
-        }
+    texts = {}
+    with CalamineWorkbook.from_path(path) as book:
+        for name in book.sheet_names:
+            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            texts[name] = "\n".join("\t".join(map(_cell, row)) for row in rows)
+    return texts
 
 
 def _cell(value: object) -> str:

@@ -46,7 +46,7 @@ def open_source(path: Path, *, alone: bool = False) -> Source:
 
     def read(start: int, stop: int) -> Samples:
         with explained(path), np.errstate(over="ignore", invalid="ignore"):
-            return np.ascontiguousarray(source.read(start, stop), dtype=np.float32)
+            return np.array(source.read(start, stop), dtype=np.float32, order="C")
 
     return replace(source, read=read)
 

@@ -1,6 +1,7 @@
 """What a column's heading says: its name and its unit."""
 
 import re
+from functools import lru_cache
 
 SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60.0}
 VIBRATION_UNITS = ("g", "mg", "m/s2", "mm/s2", "in/s2", "m/s", "mm/s", "in/s", "um", "V", "mV")
@@ -18,7 +19,7 @@ _SPELLINGS = {
     "ips": "in/s",
 }
 _PLAIN = str.maketrans({"²": "2", "µ": "u", "μ": "u", **dict.fromkeys("^ ()[]", "")})
-_BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]")
+_BRACKETED = re.compile(r"(.*?)\s*[(\[\uff08]([^()\[\]]*)[)\]\uff09]")
 
 
 def unit_named(text: str) -> str | None:
@@ -28,6 +29,13 @@ def unit_named(text: str) -> str | None:
     return _SPELLINGS.get(text.translate(_PLAIN))
 
 
+def joined(name: str, unit: str | None) -> str:
+    """A heading for a name and a unit that a file keeps apart."""
+    unit = unit_named(unit or "")
+    return f"{split(name)[0]} [{unit}]" if unit else name
+
+
+@lru_cache(maxsize=256)
 def split(heading: str) -> tuple[str, str | None]:
     """`Drive end (m/s²)` gives `Drive end` and `m/s2`. A suffix, as in `time_ms`, stays on."""
     heading = heading.strip()[:200]

@@ -36,6 +36,8 @@ class Manifest:
 
     def __getitem__(self, name: str) -> Entry:
         """A file's entry, listed with or without its extension; an empty one if it has none."""
+        if not self.entries:
+            return Entry()
         key = _key(name)
         stem = key.removesuffix(formats.extension(key))
         return self.entries.get(key) or self.entries.get(stem) or Entry()

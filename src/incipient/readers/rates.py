@@ -39,8 +39,10 @@ def from_step(step: float, uncertainty: float = 5e-6) -> float:
 
 
 def from_times(seconds: NDArray[np.float64]) -> float | None:
-    """The rate before the first gap, or None where the times are too coarse to tell it."""
-    seconds = seconds[: first_gap(seconds)]
+    """The rate of the longest stretch without a gap; None where the times are too coarse."""
+    edges = np.concatenate([[0], gaps(seconds), [len(seconds)]])
+    longest = np.diff(edges).argmax()
+    seconds = seconds[edges[longest] : edges[longest + 1]]
     ticks = np.count_nonzero(np.diff(seconds) > 0)
     if ticks < 20:
         return None
@@ -54,12 +56,13 @@ def from_times(seconds: NDArray[np.float64]) -> float | None:
     return from_step(step, uncertainty) if uncertainty < _TOLERANCE else None
 
 
-def first_gap(seconds: NDArray[np.float64]) -> int | None:
-    """The first sample whose time is missing, or jumps by far more than rounding explains."""
-    steps = np.diff(seconds)
+def gaps(seconds: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The samples whose time is missing, or jumps by far more than rounding explains."""
+    with np.errstate(invalid="ignore"):
+        steps = np.diff(seconds)
     rises = steps[steps > 0]
-    gaps = np.flatnonzero(~(np.abs(steps) <= (20 * np.median(rises) if len(rises) else np.inf)))
-    return int(gaps[0]) + 1 if len(gaps) else None
+    usual = np.partition(rises, len(rises) // 2)[len(rises) // 2] if len(rises) else np.inf
+    return np.flatnonzero(~(np.abs(steps) <= 20 * usual)) + 1
 
 
 def from_variable(name: str, value: float) -> float | None:

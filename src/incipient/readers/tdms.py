@@ -9,7 +9,7 @@ from nptdms import TdmsFile
 from nptdms.log import log_manager
 
 from incipient.errors import require
-from incipient.readers import rates
+from incipient.readers import headings, rates
 from incipient.readers.arrays import is_real
 from incipient.readers.source import Columns, Source, blockwise
 
@@ -39,8 +39,10 @@ def open_source(path: Path, *, alone: bool) -> Source:
                 rate = rates.agreed(rates.from_variable(name, value), rate, "another channel's")
     grouped = len({channel.name for channel in channels}) < len(channels)
     names = tuple(
-        f"{channel.group_name + '/' if grouped else ''}{channel.name}"
-        + (f" [{unit}]" if (unit := channel.properties.get("unit_string")) else "")
+        headings.joined(
+            f"{channel.group_name}/{channel.name}" if grouped else channel.name,
+            str(channel.properties.get("unit_string")),
+        )
         for channel in channels
     )
     return Source(names, length, blockwise([size] * -(-length // size), load), rate)

@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,9 @@ from incipient.readers.source import Columns, Source, require_loadable
 _WHOLE_BYTES = 2**22  # a file up to this size is parsed at once
 _BLOCK_BYTES = 2**16
 _HEAD_BYTES, _HEAD_LINES = 2**18, 240
+_SIGNS = rb"[-+\d.,;\t\r eE]"
+_PLAIN_ROW = rb"(?=%s{0,2000}?(?:\b0\.|\.(?!\d{3}\b)))%s{1,2000}\n" % (_SIGNS, _SIGNS)
+_PLAIN_START = re.compile(rb"([^\n]{0,2000}\n)??((?:%s){8})" % _PLAIN_ROW)
 _FILLER = b' \t\r,;|"'  # a line of nothing else is blank
 _NEWLINE, _SPACE = b"\n "
 
@@ -50,11 +54,25 @@ def from_bytes(data: bytes) -> Source:
 def _layout(data: bytes) -> tuple[Dialect, int]:
     """The dialect, and the byte at which the samples start."""
     mark = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
-    lines = data[mark:_HEAD_BYTES].split(b"\n", _HEAD_LINES)[:_HEAD_LINES]
-    head = b"\n".join(lines).decode(errors="replace")
-    require("\0" not in head[:1000], "is not text")
-    dialect = sniff(head.split("\n"))
-    return dialect, mark + sum(len(line) + 1 for line in lines[: dialect.skip])
+    head = data[mark : mark + _HEAD_BYTES]
+    if plain := _PLAIN_START.match(head):
+        # After one line at most come rows with decimal points, of which only the shape matters.
+        # With their values blanked, all files of a folder share one sniffing.
+        sample = (plain[1] or b"") + re.sub(rb"[-+]?[\d.]+(?:[eE][-+]?\d+)?", b"0.5", plain[2])
+    else:
+        sample = b"\n".join(head.split(b"\n", _HEAD_LINES)[:_HEAD_LINES])
+    dialect = _sniffed(sample)
+    above = head.split(b"\n", dialect.skip)[: dialect.skip]
+    # A first row of 0 may be pandas' header, but not if the data has such rows too.
+    if len(above) == 1 and above[0].strip().isdigit() and b"\n%s\n" % above[0] in data:
+        above = []
+    return dialect, mark + sum(len(line) + 1 for line in above)
+
+
+@lru_cache(maxsize=8)
+def _sniffed(head: bytes) -> Dialect:
+    require(b"\0" not in head[:1000], "is not text")
+    return sniff(head.decode(errors="replace").split("\n"))
 
 
 def _names(dialect: Dialect) -> tuple[str, ...]:
@@ -125,7 +143,7 @@ def _parse_regular(data: bytes, dialect: Dialect) -> Columns:
 
 def _values(column: pa.ChunkedArray) -> Columns:
     # `to_numpy` would import pandas, which takes as long as parsing hundreds of files.
-    return np.concatenate([np.empty(0), *map(np.from_dlpack, column.chunks)])
+    return np.from_dlpack(column.chunk(0) if column.num_chunks == 1 else column.combine_chunks())
 
 
 def _seconds(column: pa.ChunkedArray) -> Columns:

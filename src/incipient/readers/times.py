@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from incipient.errors import require
 
@@ -31,6 +32,7 @@ _YEAR_LAST = _DATES[1]
 _UNIX = re.compile(r"(?<![\d.])(1\d{9})(?:\.?(\d{1,9}))?(?!\d)")
 
 
+@lru_cache(maxsize=2**16)  # a watched folder is listed again and again
 def find_time(text: str, day_first: bool | None = None) -> datetime | None:
     """The time in a text. One like 03/04/2025 is read only if `day_first` says how."""
     for pattern in _DATES:
@@ -45,7 +47,7 @@ def find_time(text: str, day_first: bool | None = None) -> datetime | None:
 
 
 def has_year_last(text: str) -> bool:
-    return bool(_YEAR_LAST.search(text)) and not _DATES[0].search(text)
+    return not _DATES[0].search(text) and bool(_YEAR_LAST.search(text))
 
 
 def is_day_first(texts: Iterable[str]) -> bool | None:

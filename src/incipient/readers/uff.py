@@ -36,5 +36,4 @@ def open_source(path: Path, *, alone: bool) -> Source:
 def _name(record: dict[str, Any]) -> str:
     given = (record[key].strip() for key in ("rsp_ent_name", "id1"))
     name = next((name for name in given if name.upper() not in ("", "NONE")), "")
-    unit = headings.unit_named(record["ordinate_axis_units_lab"])
-    return f"{name} [{unit}]" if unit else name
+    return headings.joined(name, record["ordinate_axis_units_lab"])
