@@ -1,18 +1,18 @@
 """Which snapshots are the healthy baseline."""
 
 import re
-from datetime import date, datetime, time
+from datetime import UTC, date, datetime, time
 
+from incipient.datasets.files import default_baseline
 from incipient.errors import IncipientError, require
 from incipient.monitor import MIN_BASELINE
 from incipient.recording import Recording
 
-DEFAULT_BASELINE = 100
 _FORMS = "give a count (300), a range (101..400) or dates (2024-03-01..2024-03-07)"
 
 
 def choose_baseline(recording: Recording, healthy: int | str | None) -> slice:
-    """Without `healthy`, the first `DEFAULT_BASELINE`, or the first third of a short recording."""
+    """`healthy` is a count, a range of snapshots or of dates, or None for the default."""
     total = len(recording)
     require(
         total >= MIN_BASELINE,
@@ -20,7 +20,7 @@ def choose_baseline(recording: Recording, healthy: int | str | None) -> slice:
         "add recordings, or cut long ones shorter with --seconds",
     )
     if healthy is None:
-        return slice(0, min(DEFAULT_BASELINE, max(MIN_BASELINE, total // 3)))
+        return slice(0, default_baseline(total))
     text = str(healthy).strip()
     if numbers := re.fullmatch(r"(?:(\d{1,12})\s*(?:\.\.|-|:)\s*)?(\d{1,12})", text):
         start, stop = int(numbers[1] or 1) - 1, int(numbers[2])
@@ -38,13 +38,13 @@ def choose_baseline(recording: Recording, healthy: int | str | None) -> slice:
 
 def _between_dates(recording: Recording, text: str) -> tuple[int, int]:
     """Both ends count, and a date without a time is its whole day. One date alone is the end."""
-    first, _, last = (part.strip() for part in text.rpartition(".."))
+    *firsts, last = re.split(r"\s*(?:\.\.|[/:,](?=\d{4}-))\s*", text, maxsplit=1)
     try:
-        begin = _moment(first, time.min) if first else datetime.min
+        begin = _moment(firsts[0], time.min) if any(firsts) else datetime.min
         end = _moment(last, time.max)
     except ValueError:
         raise IncipientError(f"cannot read --healthy {text}: {_FORMS}") from None
-    times = {i: each.time.replace(tzinfo=None) for i, each in enumerate(recording) if each.time}
+    times = {i: _naive(each.time) for i, each in enumerate(recording) if each.time}
     require(times, f"--healthy {text} needs times, in the file names or in a --manifest")
     inside = [index for index, moment in times.items() if begin <= moment <= end]
     span = f"{min(times.values())} to {max(times.values())}"
@@ -56,4 +56,9 @@ def _moment(text: str, time_of_day: time) -> datetime:
     try:
         return datetime.combine(date.fromisoformat(text), time_of_day)
     except ValueError:
-        return datetime.fromisoformat(text).replace(tzinfo=None)
+        return _naive(datetime.fromisoformat(text))
+
+
+def _naive(moment: datetime) -> datetime:
+    """In UTC where a zone is given, as the readers have it."""
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment

@@ -12,12 +12,12 @@ from incipient.storage import atomic
 
 def write_example(folder: str | Path) -> str:
     """Write a simulated run to failure, a CSV file a snapshot, and say how to analyze it."""
-    folder, model = Path(folder), Simulated()
+    folder, model = Path(folder), Simulated(length=16384)
     vacant = not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
     require(vacant, f"{folder} exists and is not an empty folder: choose another")
     recording = model.load().recording
     for snapshot in recording:
-        values = np.round(snapshot.read()[0].astype(np.float64), 5).tolist()
+        values = np.round(snapshot.read()[0].astype(np.float64), 4).tolist()
         with atomic(folder / f"simulated_{snapshot.time:%Y-%m-%d_%H-%M-%S}.csv") as draft:
             draft.write_text("\n".join(["acceleration", *map(str, values), ""]))
     options = f"--rate {model.rate:g} --rpm {model.rpm:g} --bearing {model.bearing} --unit g"

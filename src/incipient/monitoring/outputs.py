@@ -17,7 +17,7 @@ from incipient.report.wording import Summary
 from incipient.storage import atomic
 
 SCORES, SUMMARY, REPORT = "scores.csv", "summary.json", "report.html"
-WATCH_STATE, _LOCK = ".watch-state", ".incipient.lock"
+WATCH_STATE, _LOCK = ".watch-state", ".watch-lock"
 SCORES_HEADER = b"snapshot,file,time,channel,score,limit,state\n"
 _BEGINNINGS = {
     SCORES: SCORES_HEADER,
@@ -57,12 +57,12 @@ def check_folder(out: Path, source: Path | None, *, watching: bool = False) -> N
 
 @contextmanager
 def locked(out: Path) -> Iterator[None]:
-    """One writer at a time. The system frees the lock of a process that was killed."""
+    """One watcher at a time. The system frees the lock of a process that was killed."""
     out.mkdir(parents=True, exist_ok=True)
     try:
         held = FileLock(out / _LOCK).acquire(timeout=0)
     except Timeout:
-        raise IncipientError(f"another incipient is writing to {out}") from None
+        raise IncipientError(f"another `incipient watch` is writing to {out}") from None
     with held:
         yield
 

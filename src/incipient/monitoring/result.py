@@ -1,6 +1,7 @@
 """What `analyze` and `score` return."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from incipient.assessment import WARNING, Assessment, Verdict
@@ -37,9 +38,8 @@ class Result:
             outputs.score_rows(place, numbers, verdicts)
             for place, verdicts in zip(self._session.places, snapshots, strict=True)
         )
-        with outputs.locked(out):
-            outputs.write(out / outputs.SCORES, [outputs.SCORES_HEADER, *rows])
-            publish(self._session, self.summary, out)
+        outputs.write(out / outputs.SCORES, chain([outputs.SCORES_HEADER], rows))
+        publish(self._session, self.summary, out)
 
     def __str__(self) -> str:
         return wording.text(self.summary)

@@ -32,12 +32,14 @@ from incipient.recording import Snapshot
 Event = dict[str, Any]
 
 _FILES_A_ROUND = 256
+_LONGEST_SLEEP = 1.0
 _SILENT_AFTER = 3  # times the usual gap between files
 _LEAST_SILENCE, _UNKNOWN_SILENCE = 60.0, 3600.0  # seconds
 
 
 def print_event(event: Event) -> None:
-    print(json.dumps(event), flush=True)
+    with tqdm.external_write_mode():
+        print(json.dumps(event), flush=True)
 
 
 def watch(
@@ -55,7 +57,7 @@ def watch(
     on_event: Callable[[Event], object] = print_event,
     progress: bool = False,
 ) -> bool:
-    """Keep the results in `out` current; return whether a channel is in warning at the end.
+    """Keep the results in `out` current; return whether a warning was raised or still holds.
 
     It ends only with `once`, when the files that are there are judged, or with `until_warning`.
     """
@@ -78,9 +80,9 @@ def watch(
             while True:
                 busy = watcher.judge_arrivals(bar.update)
                 watcher.keep_current()
-                warned = until_warning and watcher.raised
-                if warned or (once and not inbox.waiting):
-                    return warned or any(history.in_warning for history in session.histories)
+                warned = watcher.raised or any(each.in_warning for each in session.histories)
+                if (warned and until_warning) or (once and not inbox.waiting):
+                    return warned
                 if not busy:
                     watcher.wait(strict=once)
 
@@ -94,7 +96,7 @@ def _begin(machine: Machine, folder: Path, manifest: str | Path | None) -> tuple
     machine.check(replace(recording, length=machine.conditions.length))
     first = machine.without_earlier(recording).snapshots[0]
     earlier = [each.file for each in recording[: first.number - 1] if each.file != first.file]
-    stamps = {name: stamp_of(folder / name) or [] for name in earlier}
+    stamps = {name: stamp_of(folder / name) for name in earlier}
     return Session.start(machine, first.number), Ledger(len(earlier) + 1, stamps=stamps)
 
 
@@ -140,7 +142,7 @@ class _Watcher:
         return True
 
     def keep_current(self) -> None:
-        skipped = [*self.inbox.strays, *self.inbox.ledger.skipped]
+        skipped = [*sorted(self.inbox.strays), *self.inbox.ledger.skipped]
         facts = (len(self.session.places), skipped, list(self.notes.values()))
         if self.session.places and facts != self.published:
             publish(self.session, summarise(self.session, *facts[1:]), self.out)
@@ -148,12 +150,12 @@ class _Watcher:
 
     def wait(self, strict: bool) -> None:
         """Look again. A folder or manifest that fails for a while does not end the watch."""
-        time.sleep(min(self.inbox.settle / 2, 1.0))
+        time.sleep(min(self.inbox.settle / 2, _LONGEST_SLEEP))
         started = time.monotonic()
         try:
             self.inbox.look()
             self.notes.pop("problem", None)
-        except IncipientError as error:
+        except (IncipientError, OSError) as error:
             if strict:
                 raise
             self.inbox.waiting.clear()

@@ -10,6 +10,8 @@ from scipy import fft
 
 from incipient.recording import Samples
 
+Values = NDArray[np.float64]
+
 BANDS = 128
 VELOCITY_BAND = (10.0, 1000.0)  # Hz, as in ISO 20816
 _MM_PER_S2 = {"g": 9806.65, "mg": 9.80665, "m/s2": 1000.0, "mm/s2": 1.0, "in/s2": 25.4}
@@ -61,18 +63,33 @@ def plain_unit(unit: str | None) -> str:
 
 def envelope_spectrum(
     excerpts: Sequence[Excerpt], rate: float, band: tuple[float, float]
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+) -> tuple[Values, Values]:
     """Frequencies and amplitudes, averaged over the excerpts at the last one's speed."""
-    rpm = excerpts[-1].rpm or 0
-    alike = [each.samples for each in excerpts if abs((each.rpm or 0) - rpm) <= 0.01 * rpm]
-    length = len(alike[0])
+    signals = _at_last_speed(excerpts)
+    length = signals.shape[1]
     frequencies = fft.rfftfreq(length, 1 / rate)
     inside = (band[0] <= frequencies) & (frequencies <= band[1])
-    envelopes = np.abs(fft.ifft(2 * fft.rfft(np.array(alike, np.float64)) * inside, n=length))
-    envelopes -= envelopes.mean(axis=1, keepdims=True)
-    window = np.hanning(length)
-    amplitudes = 2 * np.abs(fft.rfft(envelopes * window)) / window.sum()
-    return frequencies, np.sqrt(np.square(amplitudes).mean(axis=0))
+    envelopes = np.abs(fft.ifft(2 * fft.rfft(signals) * inside, n=length))
+    return frequencies, _amplitudes(envelopes - envelopes.mean(axis=1, keepdims=True))
+
+
+def spectrum(excerpts: Sequence[Excerpt], rate: float) -> tuple[Values, Values]:
+    """The same of the signal itself."""
+    signals = _at_last_speed(excerpts)
+    return fft.rfftfreq(signals.shape[1], 1 / rate), _amplitudes(signals)
+
+
+def _at_last_speed(excerpts: Sequence[Excerpt]) -> Values:
+    """Lines at different speeds would smear each other."""
+    rpm = excerpts[-1].rpm or 0
+    alike = [each.samples for each in excerpts if abs((each.rpm or 0) - rpm) <= 0.01 * rpm]
+    return np.array(alike, np.float64)
+
+
+def _amplitudes(signals: Values) -> Values:
+    window = np.hanning(signals.shape[1])
+    amplitudes = 2 * np.abs(fft.rfft(signals * window)) / window.sum()
+    return np.sqrt(np.square(amplitudes).mean(axis=0))
 
 
 @lru_cache(maxsize=2)

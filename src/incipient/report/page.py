@@ -48,7 +48,7 @@ def _charts(
         trends = Trends(history, reference, channel, summary, time_of)
         moments = ThenAndNow(history, reference, channel, summary)
         yield from (trends.score(), moments.envelopes(), trends.spectrum())
-        yield from (trends.levels(), moments.waveforms())
+        yield from (trends.levels(), moments.spectra(), moments.waveforms())
 
 
 def _figure(chart: Chart) -> Markup:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from incipient.assessment import WARNING
+from incipient.assessment import BASELINE, WARNING
 from incipient.bearings import CAGE, PARTS
 from incipient.report.charts import (
     COLOURS,
@@ -17,7 +17,7 @@ from incipient.report.charts import (
     panels,
     suffix,
 )
-from incipient.report.evidence import Excerpt, envelope_spectrum
+from incipient.report.evidence import Excerpt, envelope_spectrum, spectrum
 from incipient.report.history import History, Reference
 from incipient.report.wording import Summary
 
@@ -71,9 +71,24 @@ class ThenAndNow:
         )
         return Chart("Envelope spectrum, then and now", caption.format(*band), data, layout)
 
+    def spectra(self) -> Chart:
+        data = []
+        for name, excerpts, colour in self._with_baseline():
+            frequencies, amplitudes = spectrum(excerpts, self.rate)
+            kept = _peaks(amplitudes, 2)[1:]
+            data.append(
+                line(numbers(frequencies[kept], 5), amplitudes[kept], name.lower(), colour, 1)
+            )
+        layout = {
+            "height": 230,
+            "showlegend": True,
+            "xaxis": axis("Frequency", "Hz", showgrid=False, rangemode="tozero"),
+            "yaxis": axis("Amplitude", self.summary["unit"], type="log", dtick=1),
+        }
+        return Chart("Spectrum, then and now", "", data, layout)
+
     def waveforms(self) -> Chart:
-        moments = [("Baseline", self.then, COLOURS["baseline"])]
-        moments += [each for each in self.moments if each[1] is not self.then]
+        moments = self._with_baseline()
         rpm = self.summary["rpm"]
         count = max(64, round(self.rate * (_TURNS * 60 / rpm if rpm else _SECONDS)))
         data = []
@@ -85,12 +100,18 @@ class ThenAndNow:
             kept = np.union1d(_peaks(samples, 2), _peaks(-samples, 2))
             times = numbers(1000 * kept / self.rate, 5)
             data.append(line(times, samples[kept], name.lower(), colour, 0.7, xaxis=f"x{x}"))
-            layout[f"xaxis{x}"] = axis("Time", "ms", domain=domain, showgrid=False)
+            layout[f"xaxis{x}"] = axis(
+                "Time", "ms", domain=domain, showgrid=False, rangemode="tozero"
+            )
             layout["annotations"].append(_title(name, excerpts[-1:], colour, domain[0], 1))
         caption = (
             "On one scale. Early damage can be plain in the envelope and still invisible here."
         )
         return Chart("Waveform, then and now", caption, data, layout)
+
+    def _with_baseline(self) -> list[tuple[str, list[Excerpt], str]]:
+        later = [each for each in self.moments if each[1] is not self.then]
+        return [("Baseline", self.then, COLOURS[BASELINE]), *later]
 
     @property
     def _orders(self) -> dict[str, float]:

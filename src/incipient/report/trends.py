@@ -16,7 +16,7 @@ from incipient.report.wording import Summary
 
 _SHADED_EPISODES = 50
 _CHANGE_DB = 20
-_CHANGE_COLOURS = [[0, "#3b75af"], [0.45, "#f7f7f5"], [0.55, "#f7f7f5"], [0.75, "#f0a04b"]]
+_CHANGE_COLOURS = [[0, "#3b75af"], [0.48, "#f7f7f5"], [0.52, "#f7f7f5"], [0.75, "#f0a04b"]]
 _CHANGE_COLOURS += [[0.9, "#c62f2f"], [1, "#6e1423"]]
 
 
@@ -94,15 +94,16 @@ class Trends:
         layout: Json = {"height": 50 + 100 * len(shown), "showlegend": False, "margin": {"t": 8}}
         layout["xaxis"] = self._time_axis(anchor=f"y{axis_suffix(len(shown) - 1)}")
         layout["shapes"] = self._shading()
-        for panel, domain in enumerate(reversed(panels(len(shown), 0.07))):
+        for panel, domain in enumerate(reversed(panels(len(shown), 0.08))):
             (key, title, unit), y = shown[panel], axis_suffix(panel)
             usual = [getattr(self.reference, key)] * 2
+            top = 1.15 * float(np.nanmax([*self.column[key], 1.3 * usual[0]]))
             data += [
                 line(self.x, self.column[key], title, INK, 1, yaxis=f"y{y}"),
                 line([self.x[0], self.x[-1]], usual, "baseline", COLOURS[BASELINE], yaxis=f"y{y}"),
             ]
             data[-1]["line"]["dash"] = "dot"
-            layout[f"yaxis{y}"] = axis(title, unit, domain=domain, rangemode="tozero", nticks=4)
+            layout[f"yaxis{y}"] = axis(title, unit, domain=domain, range=[0, top], nticks=4)
         return Chart("Overall levels", caption, data, layout, over_time=True)
 
     def _x(self, number: int) -> object:

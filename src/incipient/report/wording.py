@@ -55,14 +55,18 @@ def headline(summary: Summary) -> str:
         chief = chief_channel(summary)
         episode = chief["episodes"][-1]
         what = f"{episode['fault']} damage" if episode["fault"] else "vibration has changed"
-        since = moment(episode["places"]["onset"])
+        since = clock(episode["places"]["onset"]["time"]) or f"snapshot {episode['onset']}"
         return f"Warning: {what} on channel {chief['channel']}, since {since}"
     words = _HEADLINES[summary["state"]]
     if summary["state"] == HEALTHY and any(each["episodes"] for each in channels):
         return f"{words} now, but there were earlier warnings"
-    if summary["state"] == HEALTHY and any(caveats(each, summary) for each in channels):
-        return f"{words}, but read the notes"
-    return words
+    return f"{words}, but read the notes" if is_qualified(summary) else words
+
+
+def is_qualified(summary: Summary) -> bool:
+    """Whether "healthy" comes with a reason to doubt it."""
+    doubts = (each["episodes"] or caveats(each, summary) for each in summary["channels"])
+    return summary["state"] == HEALTHY and any(doubts)
 
 
 def chief_channel(summary: Summary) -> Summary:

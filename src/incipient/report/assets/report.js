@@ -1,12 +1,12 @@
 const axis = {
   gridcolor: "#eef0f2", linecolor: "#9aa5b1", tickcolor: "#9aa5b1", ticks: "outside", ticklen: 3,
-  zeroline: false, exponentformat: "power", title: { font: { size: 12 }, standoff: 8 },
+  zeroline: false, exponentformat: "none", separatethousands: true, title: { font: { size: 12 }, standoff: 8 },
 };
 const template = {
   layout: {
     font: { family: getComputedStyle(document.body).fontFamily, size: 11, color: "#52606d" },
     margin: { l: 70, r: 56, t: 28, b: 44, autoexpand: false },
-    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemsizing: "constant" },
+    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemsizing: "trace" },
     modebar: { orientation: "v" },
     hoverlabel: { namelength: -1 },
     xaxis: axis,
