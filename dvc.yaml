@@ -47,7 +47,10 @@ stages:
         - outputs/dvc/dataset.json
         - outputs/dvc/detectors/${key}/transform.json
         - src/incipient/detectors
-        - src/incipient/alarm.py
+        - src/incipient/alarm
+        - src/incipient/assessment.py
+        - src/incipient/calibration.py
+        - src/incipient/diagnosis.py
         - src/incipient/config.py
         - src/incipient/monitor.py
         - src/incipient/storage.py

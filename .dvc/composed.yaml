@@ -3,9 +3,11 @@ trainer:
   accelerator: auto
 seed: 0
 alarm:
+  rule: limit
   false_alarm_rate: 0.0001
   persistence: 3
   release: 10
+  cross_fit: false
 dataset:
   _target_: incipient.datasets.simulated.Simulated
   snapshots: 240
@@ -26,8 +28,10 @@ detectors:
     loss: minmax
     balance_ratio: 0.2
     pool_capacity: 128
+    pool_rule: std
     output: S
     width: 16
+    shifts: 4
     max_epochs: 200
     batch_size: 128
     learning_rate: 0.001
@@ -64,6 +68,17 @@ detectors:
     _target_: incipient.detectors.indicator.Indicator
     transform:
       _target_: incipient.transforms.indicators.RMS
+    alarm:
+      cross_fit: true
+  fault_lines:
+    _target_: incipient.detectors.fault_lines.FaultLines
+    tolerance: 0.036
+    line_growth: 2.0
+    level_rise: 3.4
+    transform:
+      _target_: incipient.transforms.envelope_bands.EnvelopeBands
+    alarm:
+      rule: cusum
 plot_format: png
 recordings: src/incipient/datasets
 experiment:

@@ -2,7 +2,7 @@
 defaults:
   - monitor
   - dataset: simulated
-  - detector: [didad, deep_adkpca, rms]
+  - detector: [didad, deep_adkpca, rms, fault_lines]
   - _self_
   - experiment: null
   - override hydra/launcher: joblib # for sweeps; `basic` runs them one job at a time

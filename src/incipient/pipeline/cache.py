@@ -17,7 +17,6 @@ from filelock import FileLock, Timeout
 from joblib.externals.loky import ProcessPoolExecutor
 from tqdm import tqdm
 
-import incipient
 from incipient.config import build
 from incipient.datasets.run import Run
 from incipient.errors import require
@@ -130,7 +129,7 @@ def _cores() -> int:
 @cache
 def _code(transform_module: str) -> str:
     """All that stands between a file and a row, a plug-in transform's own module included."""
-    package = Path(incipient.__file__).parent
+    package = Path(__file__).parents[1]
     files = [file for pattern in _CODE for file in sorted(package.glob(pattern))]
     if own := getattr(sys.modules[transform_module], "__file__", None):
         files.append(Path(own))

@@ -98,9 +98,10 @@ def plan(given: Sequence[Override], experiment: Mapping[str, Any]) -> list[Job]:
         config = resolved(composed(list(lines.values())))
         require_sections(config)
         differs = dict(_short(lines[key]) for key in swept if key in lines)
+        # A launcher adds Hydra's own overrides itself.
+        task = tuple(line for key, line in lines.items() if not key.startswith("hydra"))
         jobs += [
-            Job.of(config, name, swept=differs, overrides=tuple(lines.values()))
-            for name in config["detectors"]
+            Job.of(config, name, swept=differs, overrides=task) for name in config["detectors"]
         ]
     if len({job.detector for job in jobs}) == 1:
         return jobs

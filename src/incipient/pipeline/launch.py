@@ -1,6 +1,7 @@
 """Jobs under way: each in its own MLflow run, and none brought down by another's failure."""
 
 import json
+import os
 import shlex
 import sys
 import time
@@ -91,6 +92,7 @@ def _checked(jobs: Sequence[Job], *, all_or_none: bool) -> tuple[list[Job], list
 def _launch(jobs: Sequence[Job], master: DictConfig, task: Callable[..., Any]) -> list[Outcome]:
     if len(jobs) == 1 and "n_jobs" in master.hydra.launcher:
         master.hydra.launcher.n_jobs = 1  # no process to start, and every core for the one job
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     context = HydraContext(GlobalHydra.instance().config_loader(), Callbacks(master))
     launcher = Plugins.instance().instantiate_launcher(context, task, master)
     try:

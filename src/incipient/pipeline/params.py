@@ -52,8 +52,10 @@ def reconcile() -> bool:
     merged = found
     if "DVC_EXP_BASELINE_REV" not in os.environ:  # where it is set, DVC has just composed
         merged = _merged(base, found, conf)
-        for key in merged.keys() - conf.keys():
-            raise unknown_setting(key, conf)
+        # A dataset, a detector and the alarm refuse an unknown key themselves.
+        for key in flattened(merged).keys() - flattened(conf).keys():
+            if key.partition(".")[0] not in ("dataset", "detectors", "alarm", "experiment"):
+                raise unknown_setting(key, conf)
         for key in conf.keys() - merged.keys():
             raise IncipientError(f"params.yaml lacks {key!r}: delete the file to start from conf/")
         merged = _followed(resolved(source, resolve=False), read(LAST_SEEN, base), merged)

@@ -24,6 +24,12 @@ def check() -> None:
     config = params.read()
     for detector in config["detectors"]:
         stages.check(Job.of(config, detector))
+    watched, manifest = Path(config["recordings"]), config["dataset"].get("manifest")
+    require(watched.exists(), f"DVC cannot watch {watched}: write the path out in full")
+    require(
+        not manifest or Path(manifest).resolve().is_relative_to(watched.resolve()),
+        f"DVC would miss a change of {manifest}: move it into the folder of recordings",
+    )
     stages.write_json(True, FOLDER / "checked.json")
 
 
