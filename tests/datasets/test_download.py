@@ -6,6 +6,7 @@ import socket
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
@@ -138,7 +139,8 @@ def test_one_download_serves_every_femto_run(server, pack, data, monkeypatch):
     runs = ("Learning_set/Bearing1_1", "Full_Test_Set/Bearing1_3", "Test_set/Bearing1_3")
     sets = {f"{n}.zip": pack("zip", run_files(run)) for n, run in enumerate(runs)}
     outer = pack("zip", {"10. FEMTO Bearing/FEMTOBearingDataSet": pack("zip", sets)})
-    monkeypatch.setattr(femto, "ARCHIVE", server.offer("femto.zip", outer))
+    volumes = (server.offer("femto.zip", outer),)
+    monkeypatch.setattr(femto.FEMTO, "rig", replace(femto.FEMTO.rig, volumes=volumes))
     femto.FEMTO().fetch()
     assert visible(data / "femto") == ["Full_Test_Set", "Learning_set", "femto.zip"]
     assert len(femto.FEMTO("Bearing1_3", healthy=2).load().recording) == 3
@@ -148,7 +150,7 @@ def test_one_download_serves_every_femto_run(server, pack, data, monkeypatch):
 def test_volumes_are_unpacked_as_one_archive(server, pack, monkeypatch):
     whole = pack("pax", run_files("XJTU-SY_Bearing_Datasets/40Hz10kN/Bearing3_1"))
     volumes = [server.offer("1.rar", whole[:2000]), server.offer("2.rar", whole[2000:])]
-    monkeypatch.setattr(xjtu, "VOLUMES", volumes)
+    monkeypatch.setattr(xjtu.XJTU, "rig", replace(xjtu.XJTU.rig, volumes=volumes))
     dataset = xjtu.XJTU("Bearing3_1", healthy=2)
     dataset.fetch()
     assert [each.rpm for each in dataset.load().recording] == [2400] * 3

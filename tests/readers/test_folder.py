@@ -41,7 +41,7 @@ def test_order(tmp_path, write, names):
     write(*reversed(names))
     files, skipped = list_files(tmp_path)
     assert ([file.name for file in files], skipped) == (names, [])
-    assert sorted(files[::-1], key=order_key) == files
+    assert sorted(tmp_path.iterdir(), key=order_key) == files
 
 
 @pytest.mark.parametrize(
@@ -69,6 +69,8 @@ def test_two_sensors_in_one_folder_are_refused(tmp_path, write):
 
 def test_strays_are_listed_and_an_odd_name_is_not_one(tmp_path, write, samples):
     write("acc_1.csv", "acc_2.csv", "acc_3.csv", "=odd name.csv", ".hidden.csv", "scores.csv")
+    write("acc_2 - Copy.csv", "acc_3 (1).csv")
+    write("all.csv", x=np.concatenate(samples, axis=1))
     write("temp_1.csv", x=samples[0, :1], header="")
     write("summary_1.csv", x=samples[0, :, :70])
     for name in ("README", "notes 2025.txt", "report.html", "summary.json", "acc_4.csv.part"):
@@ -126,6 +128,13 @@ def test_long_files_in_a_folder_are_cut_on_request(tmp_path, samples, read_all):
         (each.number, each.time) for each in recording[3:]
     ]
     np.testing.assert_array_equal(read_all(arrived), samples)
+
+
+def test_a_later_file_of_several_snapshots_is_cut_as_it_is_on_arrival(tmp_path, write, samples):
+    write(*(f"{n}.csv" for n in range(1, 7)))
+    write("7.csv", x=np.concatenate(samples, axis=1))
+    arrived = open_file(tmp_path / "7.csv", rate=RATE, length=400, channels=("a", "b"))
+    assert len(open_recording(tmp_path, rate=RATE)[6:]) == len(arrived) == 3
 
 
 def test_an_arriving_file_that_is_bad_is_one_unreadable_snapshot(tmp_path):

@@ -16,7 +16,7 @@ import scipy.io
 import soundfile
 
 from incipient.errors import IncipientError
-from incipient.readers import UnknownRate, open_recording, source, tdms, text
+from incipient.readers import UnknownRate, npy, open_recording, source, tdms, text
 
 RATE = 20480
 
@@ -137,7 +137,9 @@ def test_a_damaged_file_gives_a_clear_error_or_too_few_samples(tmp_path, samples
 
 
 @pytest.mark.parametrize("order", "CF")
-def test_npy_shapes(tmp_path, samples, read_all, order):
+def test_npy_shapes(tmp_path, samples, read_all, order, monkeypatch):
+    monkeypatch.setattr(npy, "_MAPPED_BYTES", 3000)
+
     def opened(array, **options):
         np.save(tmp_path / "x.npy", np.asarray(array, order=order))
         return read_all(open_recording(tmp_path / "x.npy", **{"rate": 400, **options}))

@@ -1,5 +1,7 @@
 """Text as instruments and spreadsheets save it."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -54,6 +56,9 @@ SPELLINGS = {
     "pandas array": lambda x: pd.DataFrame(x.T).to_csv(),
     "pandas array, no index": lambda x: pd.DataFrame(x.T).to_csv(index=False),
     "speed and remarks": lambda x: table(x, "ok,{a},1797,{b},41.5\n", "s,a,Speed (rpm),b,Temp\n"),
+    "coarse clock": lambda x: table(x, "{t:.0f},{a},{b}\n", "time,a,b\n"),
+    "negatives in brackets": lambda x: re.sub(r"-([\d.]+)", r"(\1)", table(x)),
+    "trailing minus": lambda x: re.sub(r"-([\d.]+)", r"\1-", table(x)),
     "minus signs": lambda x: table(x).replace("-", "\u2212"),
 }
 TIMED = {
@@ -115,6 +120,7 @@ def test_an_index_or_a_time_of_unknown_unit_gives_no_rate(tmp_path, samples, row
         ("Date,2025-01-01\n", ("1", "2"), None),
         ("Monthly report,\n", ("1", "2"), None),
         ("a (g),b (g)\ng,g\n", ("a", "b"), "g"),
+        ("R,T\n", ("R", "T"), None),
         ("a,a\n", ("1", "2"), None),
     ],
 )

@@ -1,12 +1,9 @@
 """The 15 runs to failure of Xi'an Jiaotong University and Sumyoung (XJTU-SY)."""
 
-from dataclasses import dataclass
-
 from incipient.bearings import CAGE, INNER_RACE, OUTER_RACE
-from incipient.datasets import published
-from incipient.datasets.download import Download, data_folder, fetch_run
-from incipient.datasets.run import Labels, Run
-from incipient.datasets.settings import require_choice, require_whole
+from incipient.datasets.download import Download
+from incipient.datasets.published import Rig, RigRun
+from incipient.datasets.run import Labels
 
 CREDIT = "Wang, Lei, Li and Li, IEEE Transactions on Reliability 69(1)"
 _DRIVE_FILES = (
@@ -43,7 +40,6 @@ VOLUMES = tuple(
     )
     for number, (file, sha256) in enumerate(_DRIVE_FILES, 1)
 )
-RATE, BEARING = 25_600, "UER204"
 _CONDITIONS = (("35Hz12kN", 2100), ("37.5Hz11kN", 2250), ("40Hz10kN", 2400))
 RUNS = {
     f"Bearing{number}_{n}": condition
@@ -65,29 +61,14 @@ _FAULTS = {
 }
 
 
-@dataclass(frozen=True)
-class XJTU:
-    """Channel 1 is horizontal, and channel 2 vertical."""
-
-    run: str = "Bearing1_1"
-    channel: int = 1
-    healthy: int | None = None
-
-    def __post_init__(self) -> None:
-        require_choice("run", self.run, RUNS)
-        require_whole("channel", self.channel, 1, 2)
-        published.check_baseline(self.healthy, _MARKS.get((self.run, self.channel)))
-
-    def fetch(self) -> None:
-        paths = {run: f"{folder}/{run}" for run, (folder, _) in RUNS.items()}
-        fetch_run(paths[self.run], data_folder() / "xjtu", VOLUMES, siblings=paths.values())
-
-    def load(self) -> Run:
-        condition, rpm = RUNS[self.run]
-        folder = data_folder() / "xjtu" / condition / self.run
-        recording = published.open_run(
-            folder, rate=RATE, rpm=rpm, bearing=BEARING, channel=self.channel
-        )
-        marks = _MARKS.get((self.run, self.channel))
-        labels = published.labelled(recording, marks, self.healthy, _FAULTS.get(self.run))
-        return Run(f"xjtu/{self.run}", recording, self.channel, labels, CREDIT)
+class XJTU(RigRun):
+    rig = Rig(
+        name="xjtu",
+        credit=CREDIT,
+        volumes=VOLUMES,
+        rate=25_600,
+        bearing="UER204",
+        runs=RUNS,
+        marks=_MARKS,
+        faults=_FAULTS,
+    )

@@ -37,14 +37,11 @@ def vibration(table: Source) -> Source:
         clock = _microseconds
     for column in range(4 if split_clock else 0, len(head)):
         name, unit = names[column].lower(), units[column]
-        is_time = len(head) > 1 and (_TIME.fullmatch(name) or unit in headings.SECONDS)
         if _rises(head[column]):
             require(not name.startswith("freq"), "holds a spectrum, and a waveform is needed")
-            if is_time or not name:
+            if _TIME.fullmatch(name) or unit in headings.SECONDS or not name:
                 clock = clock or _clock(head, column, unit)
-        elif unit in headings.VIBRATION_UNITS or not (
-            _NOT_VIBRATION.fullmatch(name) or unit == "rpm" or (is_time and _TIME.fullmatch(name))
-        ):
+        elif not _is_auxiliary(name, unit, head[column]):
             kept.append(column)
     require(kept, "holds no column of vibration, only times, counts or speeds")
 
@@ -73,6 +70,13 @@ def _rises(values: NDArray[np.float64]) -> bool:
         np.count_nonzero(values[1:] < values[:-1]),
     )
     return bool(up >= min(8, len(values) / 2) and down <= up / 50)
+
+
+def _is_auxiliary(name: str, unit: str | None, values: NDArray[np.float64]) -> bool:
+    if _TIME.fullmatch(name):  # a coarse clock; T may also be a tangential sensor
+        return bool(np.count_nonzero(values[1:] < values[:-1]) < len(values) / 100)
+    named = unit == "rpm" or _NOT_VIBRATION.fullmatch(name)
+    return bool(named) and unit not in headings.VIBRATION_UNITS
 
 
 def _clock(head: Columns, column: int, unit: str | None) -> Clock | None:

@@ -13,8 +13,9 @@ from incipient.readers.source import require_few_columns
 CLOCK = r"(?P<h>\d{1,2}):(?P<m>\d\d):(?P<s>\d\d(?:[.,]\d+)?)"
 
 _DELIMITERS = ("\t", ";", "|", " ", ",")  # in order of preference; a space means any run of them
+_DIGITS = r"(\d+([.,'\u00a0\u202f]\d+)*\.?|[.,]\d+)"
 _NUMBER = re.compile(
-    r"[-+\u2212]?((\d+([.,'\u00a0\u202f]\d+)*\.?|[.,]\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.I
+    rf"[-+\u2212]?({_DIGITS}(e[-+]?\d+)?|nan|inf(inity)?)|\({_DIGITS}\)|{_DIGITS}-", re.I
 )
 _NO_VALUE = re.compile(r"#[A-Z/0]+[!?]|#?N/?A|n/a|null|NULL|None")
 _GROUPED = re.compile(r"0|[-+]?[1-9]\d{0,2}([.,]\d{3})*")

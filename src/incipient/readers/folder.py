@@ -1,8 +1,12 @@
 """Which files of a folder are snapshots, and in what order."""
 
+import filecmp
+import math
 import os
 import re
 from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -16,6 +20,7 @@ from incipient.readers.manifest import MANIFEST, Manifest, load_manifest, locate
 from incipient.readers.source import MIN_LENGTH
 
 _NEVER_DATA = (MANIFEST, "scores.csv")
+_COPY = re.compile(r"^Copy of |(?:(?: -)? [Cc]opy(?: \d+)?| ?\(\d+\))+(?=(?:\.\w+)?$)")
 _TRIES = 8  # files of a series that are opened to see what it holds
 _natural = natsort_keygen(alg=ns.IGNORECASE)
 
@@ -31,7 +36,9 @@ def list_files(folder: Location, manifest: Location | None = None) -> tuple[list
     if own and own.resolve().parent == folder.resolve():
         is_file.pop(own.name, None)
     names = sorted(is_file, key=_name_key)
-    data = _data_names(folder, [name for name in names if is_file[name] and _may_be_data(name)])
+    data = _data_names(
+        folder, [name for name in names if is_file[name] and _may_be_data(folder, name)]
+    )
     listed = load_manifest(own)
     # A file without a time stays behind the one that precedes it by name.
     timed: dict[Path, datetime] = {}
@@ -57,17 +64,17 @@ def file_time(path: Path, listed: Manifest) -> datetime | None:
     return times.find_time(path.name, day_first)
 
 
-def require_one_sensor(paths: list[Path], moments: list[datetime | None]) -> None:
+def require_one_sensor(moments: Mapping[str, datetime | None]) -> None:
     """Files of several sensors, taken for one sensor's history, would look like a changing one."""
     seen: dict[datetime, str] = {}
     twins = []
-    for path, time in zip(paths, moments, strict=True):
+    for name, time in moments.items():
         if time and time.time() != datetime.min.time():
-            other = seen.setdefault(time, path.name)
-            if _series(other) != _series(path.name):
-                twins.append(f"{other} and {path.name}")
+            other = seen.setdefault(time, name)
+            if _series(other) != _series(name):
+                twins.append(f"{other} and {name}")
     require(
-        len(twins) < max(2, len(paths) / 4),
+        len(twins) < max(2, len(moments) / 4),
         f"{''.join(twins[:1])} have the same time: keep each sensor's files in a folder of its own",
     )
 
@@ -76,13 +83,14 @@ def _name_key(name: str) -> tuple[Any, str]:
     return _natural(name[: len(name) - len(formats.extension(name))]), name
 
 
-def _may_be_data(name: str) -> bool:
-    hidden = name.startswith((".", "~$"))
-    return (
-        not hidden
-        and name.lower() not in _NEVER_DATA
-        and formats.extension(name) in formats.MODULES
-    )
+def _may_be_data(folder: Path, name: str) -> bool:
+    if name.startswith((".", "~$")) or name.lower() in _NEVER_DATA:
+        return False
+    if (original := _COPY.sub("", name)) != name:
+        with suppress(OSError):
+            if filecmp.cmp(folder / original, folder / name, shallow=False):
+                return False
+    return formats.extension(name) in formats.MODULES
 
 
 def _series(name: str) -> tuple[str, str]:
@@ -103,13 +111,14 @@ def _data_names(folder: Path, names: list[str]) -> set[str]:
         return set(names)
     shapes = {key: shape for key in series if (shape := _shape(folder, series[key]))}
     if not shapes:
-        return set(max((series[key] for key in numbered), key=len, default=[]))
+        return set(series[max(numbered, key=lambda key: len(series[key]))] if numbered else ())
     main = max(shapes, key=lambda key: (len(series[key]), shapes[key][1]))
     channels, length = shapes[main]
+    low, high = (length / 2, length * 2) if len(series[main]) > 1 else (0, math.inf)
     return {
         name
         for key, shape in shapes.items()
-        if key[1] == main[1] and shape[0] == channels and length / 2 <= shape[1]
+        if key[1] == main[1] and shape[0] == channels and low <= shape[1] <= high
         for name in series[key]
     }
 

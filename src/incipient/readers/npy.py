@@ -13,6 +13,7 @@ from incipient.errors import require
 from incipient.readers.arrays import Stored, from_array, from_variables, is_real
 from incipient.readers.source import Source, require_loadable
 
+_MAPPED_BYTES = 2**24
 _ZIP_HEADER = struct.Struct("<26xHH")  # ends with the lengths of a member's name and extra field
 
 
@@ -61,6 +62,15 @@ def _mapped(path: Path, offset: int) -> Stored | None:
 
     def fetch(index: tuple[int | slice, ...]) -> Any:
         require(not index or isinstance(index[0], slice) or index[0] < present[0], "cut short")
+        if not (fortran and isinstance(index[-1], slice)):
+            return copied(index)
+        # In column order one snapshot is spread over the whole file.
+        step = max(1, _MAPPED_BYTES // (math.prod(shape[:-1]) * dtype.itemsize))
+        first, stop, _ = index[-1].indices(shape[-1])
+        parts = (slice(at, min(at + step, stop)) for at in range(first, stop, step))
+        return np.concatenate([copied((*index[:-1], part)) for part in parts], axis=-1)
+
+    def copied(index: tuple[int | slice, ...]) -> Any:
         # Mapped anew each time, since every page that a lasting map touched would stay resident.
         return np.array(np.memmap(path, dtype, "r", start, present, "F" if fortran else "C")[index])
 

@@ -9,6 +9,7 @@ from datetime import timedelta
 from functools import lru_cache, partial
 from numbers import Real
 from pathlib import Path
+from statistics import median
 
 from incipient.bearings import Bearing
 from incipient.errors import IncipientError, require
@@ -42,8 +43,9 @@ def open_recording(
         bearing if bearing is None or isinstance(bearing, Bearing) else Bearing.parse(bearing)
     )
     path = Path(path).expanduser()
-    require(path.is_dir() or path.is_file(), f"{path} does not exist, or is no file or folder")
-    alone = path.is_file()
+    with formats.named(path), formats.explained(path):
+        alone = path.is_file()
+        require(alone or path.is_dir(), "does not exist, or is no file or folder")
     files, skipped = ([path], []) if alone else list_files(path, manifest)
     require(files, f"{path} holds no recordings{_passed_over(path, skipped)}")
     listed = load_manifest(None if alone and manifest is None else locate(path, manifest))
@@ -52,14 +54,15 @@ def open_recording(
         first = [opener(path)] if alone else _first_readable(files)
         layout = Layout.of(first, rate=rate, seconds=seconds, alone=alone)
         several = alone or any(layout.count(source) > 1 for source in first[-3:])
+        # Only a file that is much larger than the first ones has to be opened to count snapshots.
+        large = 1.25 * median(_version(file)[0] for file in files[:_FIRST_READABLE])
         snapshots: list[Snapshot] = []
         for file in files:
-            cutter = opener if several else None
+            cutter = opener if several or _version(file)[0] > large else None
             snapshots += _snapshots(file, layout, len(snapshots) + 1, rpm, listed, cutter)
         if alone:
             snapshots = [_with(each, listed[str(each.number)]) for each in snapshots]
-    if not several:
-        require_one_sensor(files, [snapshot.time for snapshot in snapshots])
+    require_one_sensor({file.name: file_time(file, listed) for file in files})
     keys = (key for each in snapshots for key in (each.file, str(each.number) * alone))
     require(
         not listed.entries or any(listed[key] != Entry() for key in keys),
@@ -131,10 +134,17 @@ def fingerprinted(recording: Recording, files: Iterable[Path]) -> Recording:
     shape = (recording.rate, recording.length, recording.channels, recording.bearing)
     digest = hashlib.sha256(repr((shape, [(each.rpm, each.time) for each in recording])).encode())
     for file in files:
-        with suppress(OSError):  # its snapshot will say what is wrong
-            status = file.stat()
-            digest.update(repr((file.name, status.st_size, status.st_mtime_ns)).encode())
+        digest.update(repr((file.name, _version(file))).encode())
     return replace(recording, fingerprint=digest.hexdigest())
+
+
+def _version(file: Path) -> tuple[int, int]:
+    """A file's size and time of change."""
+    try:
+        status = file.stat()
+    except OSError:  # its snapshot will say what is wrong
+        return 0, 0
+    return status.st_size, status.st_mtime_ns
 
 
 class _Opener:

@@ -21,6 +21,7 @@ _HEAD_BYTES, _HEAD_LINES = 2**18, 240
 _SIGNS = rb"[-+\d.,;\t\r eE]"
 _PLAIN_ROW = rb"(?=%s{0,2000}?(?:\b0\.|\.(?!\d{3}\b)))%s{1,2000}\n" % (_SIGNS, _SIGNS)
 _PLAIN_START = re.compile(rb"([^\n]{0,2000}\n)??((?:%s){8})" % _PLAIN_ROW)
+_ACCOUNTING_NEGATIVE = re.compile(r"^\((.+)\)$|^(.+)-$")
 _FILLER = b' \t\r,;|"'  # a line of nothing else is blank
 _NEWLINE, _SPACE = b"\n "
 
@@ -179,7 +180,7 @@ def _parse_irregular(data: bytes, dialect: Dialect, *, last: bool) -> Columns:
         read = 0
         for column, n in enumerate(dialect.numbers):
             with suppress(ValueError, IndexError):
-                cell = row[n]
+                cell = _ACCOUNTING_NEGATIVE.sub(r"-\1\2", row[n])
                 spelled = (
                     cell.replace(",", ".") if stray_mark.search(cell) else cell.translate(plain)
                 )
