@@ -1,6 +1,7 @@
 """The `incipient` command. Each subcommand imports its own work, so that `--help` is instant."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
@@ -36,20 +37,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _analyze(fail_on_warning: bool = False, **options: Any) -> int:
-    return _answer(incipient.analyze(**options, progress=True), options["out"], fail_on_warning)
+    return _answer(_loaded("analyze")(**options, progress=True), options["out"], fail_on_warning)
 
 
 def _fit(**options: Any) -> int:
-    _say(f"{incipient.fit(**options, progress=True)}\n\nSaved the monitor as {options['out']}")
+    machine = _loaded("fit")(**options, progress=True)
+    _say(f"{machine}\n\nSaved the monitor as {options['out']}")
     return 0
 
 
 def _score(fail_on_warning: bool = False, **options: Any) -> int:
-    return _answer(incipient.score(**options, progress=True), options["out"], fail_on_warning)
+    return _answer(_loaded("score")(**options, progress=True), options["out"], fail_on_warning)
 
 
 def _watch(fail_on_warning: bool = False, **options: Any) -> int:
-    warned = incipient.watch(**options, until_warning=fail_on_warning, progress=True)
+    warned = _loaded("watch")(**options, until_warning=fail_on_warning, progress=True)
     return WARNED if fail_on_warning and warned else 0
 
 
@@ -58,6 +60,16 @@ def _simulate(**options: Any) -> int:
 
     _say(write_example(**options))
     return 0
+
+
+def _loaded(name: str) -> Any:
+    """Imports leave no garbage, and searching them for it costs a quarter of their time."""
+    gc.disable()
+    try:
+        return getattr(incipient, name)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _answer(result: Any, out: str, fail_on_warning: bool) -> int:

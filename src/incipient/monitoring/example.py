@@ -9,10 +9,12 @@ from incipient.datasets.simulated import Simulated
 from incipient.errors import require
 from incipient.storage import atomic
 
+MODEL = Simulated(length=16384)  # 0.8 s: long enough to show the cage's lines too
+
 
 def write_example(folder: str | Path) -> str:
     """Write a simulated run to failure, a CSV file a snapshot, and say how to analyze it."""
-    folder, model = Path(folder), Simulated(length=16384)
+    folder, model = Path(folder), MODEL
     vacant = not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
     require(vacant, f"{folder} exists and is not an empty folder: choose another")
     recording = model.load().recording

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-import incipient
 from incipient.report import wording
 from incipient.report.charts import COLOURS, Chart
 from incipient.report.history import BY_SEVERITY, History, Reference
@@ -73,7 +73,7 @@ def _template() -> Template:
         wording=wording,
         colours=COLOURS,
         figure=_figure,
-        version=incipient.__version__,
+        version=version("incipient"),
         plotly=Markup(plotly.read_text(encoding="utf-8")),
     )
     return environment.get_template("report.html")

@@ -110,7 +110,7 @@ class Trends:
         return self.time_of(number) if self.dated else number
 
     def _time_axis(self, **more: Any) -> Json:
-        span = {"range": [self.x[0], self.x[-1]]} if len(self.x) > 1 else {}
+        span: Json = {"range": [self.x[0], self.x[-1]]} if len(self.x) > 1 else {}
         return axis("" if self.dated else "Snapshot", showgrid=False, **span, **more)
 
     def _state_markers(self, heights: NDArray[Any]) -> list[Json]:
@@ -118,7 +118,7 @@ class Trends:
         traces = []
         for severity in np.unique(self.column["severity"]).astype(int).tolist():
             state, chosen = BY_SEVERITY[severity], self.column["severity"] == severity
-            absent, indices = state in (STOPPED, UNREADABLE), np.flatnonzero(chosen)
+            absent, indices = state in (STOPPED, UNREADABLE), np.flatnonzero(chosen).tolist()
             look = {"size": 8, "symbol": "x"} if absent else {"size": 4 if len(self.x) > 99 else 6}
             trace = {
                 "name": state,

@@ -54,7 +54,9 @@ def headline(summary: Summary) -> str:
     if summary["state"] == WARNING:
         chief = chief_channel(summary)
         episode = chief["episodes"][-1]
-        what = f"{episode['fault']} damage" if episode["fault"] else "vibration has changed"
+        impacts = episode["diagnosis"] and episode["diagnosis"]["frequency"]
+        sign = "repeating impacts" if impacts else "changed vibration"
+        what = f"{episode['fault']} damage" if episode["fault"] else sign
         since = clock(episode["places"]["onset"]["time"]) or f"snapshot {episode['onset']}"
         return f"Warning: {what} on channel {chief['channel']}, since {since}"
     words = _HEADLINES[summary["state"]]
@@ -163,7 +165,7 @@ def _part(diagnosis: Summary | None, summary: Summary) -> str:
     if diagnosis["part"]:
         return f"{diagnosis['part'].capitalize()}: {words}"
     known = summary["fault_orders"] and summary["rpm"]
-    return f"Not known: {words}" + ("" if known else ". --rpm and --bearing would name the part")
+    return f"Not known: {words}" + ("" if known else ". --rpm and --bearing can name the part")
 
 
 def _strength(first: Summary, latest: Summary | None) -> str:
