@@ -13,7 +13,7 @@ from incipient.detectors.kpca.estimator import BASELINE_SNAPSHOTS
 from incipient.errors import require
 
 # The ending of each form's metrics, and how it differs from the detector as it is set.
-FORMS = {
+FORMS: dict[str, dict[str, object]] = {
     "": {},
     "_unsmoothed": {"smoothing": 1},
     "_paper": {"smoothing": 1, "limits": "paper", "pause_above": 1.0, "n_admitted": 4096},
@@ -60,6 +60,8 @@ def point_metrics(
 
     stream = take(tested, _MOST_POINTS * detector.window_length)
     each = stream.shape[2] // detector.window_length
+    count, smoothing = len(tested) * each, detector.smoothing
+    require(count > smoothing, f"only {count} points follow the baseline: too few to smooth")
     n_quiet = len(quiet) * each
     first_faulty = n_quiet if onset and len(tested) > len(quiet) else None
     metrics, charts = {}, {}
@@ -70,7 +72,7 @@ def point_metrics(
         for name, value in _rates(charts[ending], n_quiet, first_faulty).items():
             metrics[f"point_{name}{ending}"] = value
     snapshots = np.repeat(tested, each) + 1
-    return PointResult(metrics, charts[""], snapshots, first_faulty, detector.smoothing)
+    return PointResult(metrics, charts[""], snapshots, first_faulty, smoothing)
 
 
 def _pick(rows: Rows, start: int, stop: int, most: int) -> list[int]:

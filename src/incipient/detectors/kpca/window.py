@@ -52,7 +52,7 @@ class MovingWindow:
         self.n_components = n_components
 
     def admit(self, points: Points) -> None:
-        self.waiting = np.concatenate([self.waiting, points])[-len(self.points) :]
+        self.waiting = np.concatenate([self.waiting, points], dtype=float)[-len(self.points) :]
 
     def refresh(self) -> None:
         """Put the waiting points in place of the oldest, and update the eigenvectors."""
@@ -91,9 +91,9 @@ class MovingWindow:
         own = np.square(points).sum(axis=1) if self.gamma is None else 1
         return scores[:, :-1], own - float(self.means.mean()) - 2 * scores[:, -1]
 
-    def _kernel(self, points: Points) -> Floats:
+    def _kernel(self, points: Floats) -> Floats:
         left, right = self._factors(points)
-        return self._finish(left @ right)
+        return np.asarray(self._finish(left @ right), dtype=np.float64)
 
     def _factors(self, points: Points) -> tuple[Points, Points]:
         """Two matrices whose one product gives x . y, or -gamma |x - y|^2."""
