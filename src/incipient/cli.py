@@ -11,7 +11,7 @@ import incipient
 from incipient.errors import IncipientError
 
 FAILED, MISUSED, WARNED, INTERRUPTED = 1, 2, 3, 130
-DEFAULT_OUT = "incipient-report"
+REPORT_FOLDER, WATCH_FOLDER = "incipient-report", "incipient-watch"
 
 # These parse their own arguments.
 _PIPELINE_COMMANDS = {
@@ -117,7 +117,7 @@ def _parser() -> argparse.ArgumentParser:
 
     analyze = command("analyze", _analyze, "learn from the first recordings and judge the rest")
     _add_learning(analyze)
-    _add_outputs(analyze)
+    _add_outputs(analyze, REPORT_FOLDER)
 
     fit = command("fit", _fit, "learn from healthy recordings and save a monitor")
     _add_learning(fit)
@@ -127,7 +127,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_monitor(score)
     score.add_argument("path", metavar="PATH", help="a folder with a file a snapshot, or one file")
     _add_rate(score)
-    _add_outputs(score)
+    _add_outputs(score, REPORT_FOLDER)
 
     watch = command("watch", _watch, "judge files as they arrive; print a JSON line on each change")
     _add_monitor(watch)
@@ -136,7 +136,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--once", action="store_true", help="judge the files that are there, then exit")
     add("--settle", type=float, metavar="S", help="seconds that a new file must rest unchanged")
     add("--silence", type=float, metavar="S", help="say so after this many seconds without a file")
-    _add_outputs(watch)
+    _add_outputs(watch, WATCH_FOLDER)
 
     simulate = command("simulate", _simulate, "write simulated recordings to try `analyze` on")
     simulate.add_argument("folder", metavar="FOLDER", help="a new or empty folder")
@@ -178,9 +178,9 @@ def _add_speed(parser: argparse.ArgumentParser) -> None:
     add("--manifest", metavar="CSV", help="a table of each file's time and speed")
 
 
-def _add_outputs(parser: argparse.ArgumentParser) -> None:
+def _add_outputs(parser: argparse.ArgumentParser, folder: str) -> None:
     add = parser.add_argument
-    add("--out", metavar="DIR", default=DEFAULT_OUT, help="for the results (default: %(default)s)")
+    add("--out", metavar="DIR", default=folder, help="for the results (default: %(default)s)")
     add("--fail-on-warning", action="store_true", help=f"exit with {WARNED} on a warning")
 
 

@@ -27,7 +27,7 @@ def test_analyze_imports_only_what_it_uses(rig, tmp_path):
     done = subprocess.run([*command, *rig.arguments], capture_output=True, text=True, cwd=tmp_path)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "outer race" in done.stdout
-    assert (tmp_path / cli.DEFAULT_OUT / "report.html").exists()
+    assert (tmp_path / cli.REPORT_FOLDER / "report.html").exists()
     assert not imported & {"torch", "mlflow", "matplotlib", "plotly", "skops", "scipy.signal"}
 
 
@@ -41,7 +41,7 @@ def test_the_printed_first_try_finds_the_simulated_damage(tmp_path, monkeypatch,
     printed = capsys.readouterr().out
     assert "simulated" in printed
     assert run(*shlex.split(printed.splitlines()[-1])[1:], "--fail-on-warning") == 3
-    channel = json.loads((tmp_path / cli.DEFAULT_OUT / "summary.json").read_text())["channels"][0]
+    channel = json.loads((tmp_path / cli.REPORT_FOLDER / "summary.json").read_text())["channels"][0]
     assert (channel["fault"], channel["notes"]) == ("outer race", [])
     assert 150 <= channel["first_warning"] <= 160
     assert run("simulate", "first try") == 1

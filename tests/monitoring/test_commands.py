@@ -158,6 +158,29 @@ def test_other_detectors_agree_across_the_commands(rig, tmp_path, detector):
     assert rig.states(tmp_path / "a") == rig.states(tmp_path / "s") == rig.states(tmp_path / "w")
 
 
+@pytest.mark.parametrize(
+    ("pick", "state"),
+    [
+        (lambda samples: samples[50:51], "warning|watch"),
+        (lambda samples: samples[:30], "baseline"),
+        (lambda samples: samples[40:43] / 100, "stopped"),
+        (lambda samples: samples[40:43] * np.nan, "unreadable"),
+    ],
+)
+def test_a_recording_with_little_to_judge_still_gets_its_report(rig, saved, tmp_path, pick, state):
+    recording = Recording.from_array(pick(rig.samples), rate=20480)
+    result = incipient.score(saved, recording, out=tmp_path)
+    assert summary_in(tmp_path)["state"] in state.split("|")
+    assert "taken to be at the baseline's 1800 rpm" in " ".join(str(result).split())
+    assert (tmp_path / "report.html").read_text(encoding="utf-8").endswith("</html>")
+
+
+def test_a_sliced_recording_keeps_its_numbers(rig, tmp_path):
+    recording = incipient.open_recording(rig.folder, rate=20480)[::2]
+    summary = incipient.analyze(recording, healthy=20, detector="rms", out=tmp_path).summary
+    assert (summary["baseline"]["last"], summary["last"]["file"]) == (39, rig.names[58])
+
+
 def test_memory_does_not_follow_the_samples():
     samples = noise(50, 1, 16384)
 

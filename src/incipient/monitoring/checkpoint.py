@@ -28,7 +28,7 @@ class Checkpoint:
 def save(out: Path, session: Session, ledger: Ledger) -> None:
     lists = json.dumps({"places": session.places, "ledger": vars(ledger)})
     size = (out / outputs.SCORES).stat().st_size
-    storage.save(Checkpoint(replace(session, places=[]), lists, size), out / outputs.WATCH_STATE)
+    storage.save(Checkpoint(replace(session, places={}), lists, size), out / outputs.WATCH_STATE)
 
 
 def resume(out: Path, machine: Machine, trusted: Iterable[str]) -> tuple[Session, Ledger]:
@@ -50,5 +50,5 @@ def resume(out: Path, machine: Machine, trusted: Iterable[str]) -> tuple[Session
     for draft in out.glob(".????????????.draft*"):
         draft.unlink()
     lists = json.loads(saved.lists)
-    places = [(file, time) for file, time in lists["places"]]
+    places = {int(number): (file, time) for number, (file, time) in lists["places"].items()}
     return replace(saved.session, places=places), Ledger(**lists["ledger"])

@@ -31,7 +31,7 @@ def analyze(
     """
     _check_folder(out, path)
     machine, known, rest = _learn(path, progress, **options)
-    session = Session.start(machine, machine.baseline.first)
+    session = Session.start(machine)
     later = _observed(rest, machine, progress)
     return _finish(session, chain(_drained(known), later), rest, out)
 
@@ -70,7 +70,7 @@ def score(
         path = machine.open(path, rate=rate, rpm=rpm, manifest=manifest)
     machine.check(path)
     recording = machine.without_earlier(path)
-    session = Session.start(machine, recording.snapshots[0].number)
+    session = Session.start(machine)
     return _finish(session, _observed(recording, machine, progress), recording, out)
 
 

@@ -30,6 +30,7 @@ class Ledger:
     """The files dealt with so far, each with the stamp that it had."""
 
     next_number: int = 1
+    first_number: int = 1  # the snapshots before it are left out
     newest: str | None = None
     stamps: dict[str, Stamp] = field(default_factory=dict)
     digests: dict[str, int] = field(default_factory=dict)

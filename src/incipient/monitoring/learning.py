@@ -59,6 +59,7 @@ def learn(
         settings=dict([*_flat(shared), *_flat(settings["detectors"][detector])]),
         baseline=Baseline(
             first=baseline.snapshots[0].number,
+            last=baseline.snapshots[-1].number,
             files=[snapshot.file for snapshot in baseline],
             times=[time_text(snapshot) for snapshot in baseline],
             digests=[each.digest for each in observations],

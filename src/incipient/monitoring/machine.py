@@ -32,23 +32,26 @@ class Channel:
 
 @dataclass(frozen=True)
 class Baseline:
-    """Snapshots `first` onward: each one's file, time and digest."""
+    """Snapshots `first` to `last`: each one's file, time and digest."""
 
     first: int
+    last: int
     files: list[str]
     times: list[str | None]
     digests: list[str]
     given: bool
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self, *, present: bool = True) -> dict[str, Any]:
+        """`present` says whether the recording at hand holds the baseline."""
         return {
             "first": self.first,
-            "last": self.first + len(self.files) - 1,
+            "last": self.last,
             "first_file": self.files[0],
             "last_file": self.files[-1],
             "first_time": self.times[0],
             "last_time": self.times[-1],
             "given": self.given,
+            "present": present,
         }
 
     def begins_with(self, snapshot: Snapshot) -> bool:
@@ -140,7 +143,7 @@ class Machine:
         return storage.load(path, cls, trusted=trusted)
 
     def __str__(self) -> str:
-        lines = [f"{self.name}: {wording.baseline(self.baseline.describe())}"]
+        lines = [self.name, wording.baseline(self.baseline.describe())]
         for each in self.channels:
             learned = f"learned by {self.detector}" if each.reference else "NOT LEARNED"
             lines += ["", f"{wording.channel_title(each.monitor.channel, each.name)}: {learned}"]

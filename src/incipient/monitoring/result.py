@@ -36,7 +36,7 @@ class Result:
         snapshots = zip(*(each.verdicts for each in self.channels.values()), strict=True)
         rows = (
             outputs.score_rows(place, numbers, verdicts)
-            for place, verdicts in zip(self._session.places, snapshots, strict=True)
+            for place, verdicts in zip(self._session.places.values(), snapshots, strict=True)
         )
         outputs.write(out / outputs.SCORES, chain([outputs.SCORES_HEADER], rows))
         publish(self._session, self.summary, out)
@@ -49,5 +49,5 @@ def publish(session: Session, summary: Summary, out: Path) -> None:
     """Write the summary and the report."""
     outputs.write_summary(out, summary)
     references = [channel.reference for channel in session.machine.channels]
-    pieces = page.render(summary, session.histories, references, lambda n: session.place(n)[1])
+    pieces = page.render(summary, session.histories, references, lambda n: session.places[n][1])
     outputs.write(out / outputs.REPORT, pieces)

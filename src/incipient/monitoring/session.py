@@ -20,7 +20,7 @@ def time_text(snapshot: Snapshot) -> str | None:
 
 @dataclass
 class Session:
-    """`places` holds the file and time of every snapshot from number `first` on.
+    """`places` holds the file and time of every snapshot so far, by its number.
 
     `leads` counts for each channel the snapshots in which it had the strongest of several warnings.
     """
@@ -29,22 +29,17 @@ class Session:
     histories: list[History]
     leads: list[int]
     awaited: dict[str, int]  # the digests of baseline snapshots that have not come yet
-    first: int = 1
     without_speed: int = 0
-    places: list[tuple[str, str | None]] = field(default_factory=list)
+    places: dict[int, tuple[str, str | None]] = field(default_factory=dict)
 
     @classmethod
-    def start(cls, machine: Machine, first: int) -> Self:
+    def start(cls, machine: Machine) -> Self:
         return cls(
             machine=machine.fork(),
             histories=[History() for _ in machine.channels],
             leads=[0] * len(machine.channels),
             awaited=dict(Counter(machine.baseline.digests)),
-            first=first,
         )
-
-    def place(self, number: int) -> tuple[str, str | None]:
-        return self.places[number - self.first]
 
     def judge(self, observations: Iterable[Observation]) -> Iterator[list[Verdict]]:
         """Each snapshot's verdicts, one for each channel."""
@@ -77,8 +72,9 @@ class Session:
         return True
 
     def _record(self, observation: Observation, verdicts: Sequence[Verdict]) -> None:
-        self.places.append((observation.snapshot.file, time_text(observation.snapshot)))
-        self.without_speed += observation.snapshot.rpm is None
+        snapshot = observation.snapshot
+        self.places[snapshot.number] = snapshot.file, time_text(snapshot)
+        self.without_speed += snapshot.rpm is None
         for history, verdict, each in zip(
             self.histories, verdicts, observation.readings, strict=True
         ):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from incipient.assessment import WARNING, Episode
+from incipient.assessment import BASELINE, WARNING, Episode
 from incipient.monitoring.session import Session
 from incipient.report.history import BY_SEVERITY
 from incipient.report.wording import Summary
@@ -29,9 +29,11 @@ def summarise(session: Session, skipped: Sequence[str], notes: Sequence[str] = (
         "strongest": _strongest(session, channels),
         "channels": channels,
         "notes": list(notes),
-        "first": _place(session, session.first),
-        "last": _place(session, session.first + len(session.places) - 1),
-        "baseline": machine.baseline.describe(),
+        "first": _place(session, min(session.places)),
+        "last": _place(session, max(session.places)),
+        "baseline": machine.baseline.describe(
+            present=any(each["counts"][BASELINE] for each in channels)
+        ),
         "skipped": list(skipped),
         "rate": conditions.rate,
         "length": conditions.length,
@@ -114,7 +116,7 @@ def _strongest(session: Session, channels: Sequence[Summary]) -> Summary | None:
 
 
 def _place(session: Session, number: int) -> Summary:
-    file, time = session.place(number)
+    file, time = session.places[number]
     return {"snapshot": number, "file": file, "time": time}
 
 

@@ -70,7 +70,7 @@ def watch(
         if (out / outputs.WATCH_STATE).exists():
             session, ledger = checkpoint.resume(out, machine, trusted)
         else:
-            session, ledger = _begin(machine, folder, manifest)
+            session, ledger = Session.start(machine), _begin(machine, folder, manifest)
             outputs.write(out / outputs.SCORES, [outputs.SCORES_HEADER])
             checkpoint.save(out, session, ledger)
         inbox = Inbox(folder, machine, ledger, settle=settle, rpm=rpm, manifest=manifest)
@@ -87,17 +87,17 @@ def watch(
                     watcher.wait(strict=once)
 
 
-def _begin(machine: Machine, folder: Path, manifest: str | Path | None) -> tuple[Session, Ledger]:
+def _begin(machine: Machine, folder: Path, manifest: str | Path | None) -> Ledger:
     """Refuse another machine's folder, and leave out what came before the baseline."""
     try:
         recording = machine.open(folder, manifest=manifest)
     except IncipientError:  # nothing has arrived whole yet
-        return Session.start(machine, 1), Ledger()
+        return Ledger()
     machine.check(replace(recording, length=machine.conditions.length))
     first = machine.without_earlier(recording).snapshots[0]
     earlier = [each.file for each in recording[: first.number - 1] if each.file != first.file]
     stamps = {name: stamp_of(folder / name) for name in earlier}
-    return Session.start(machine, first.number), Ledger(len(earlier) + 1, stamps=stamps)
+    return Ledger(len(earlier) + 1, first.number, stamps=stamps)
 
 
 class _Watcher:
@@ -132,7 +132,7 @@ class _Watcher:
                 self._announce("resumed", snapshots[0].number, file=snapshots[0].file)
         with (self.out / outputs.SCORES).open("ab") as scores:
             for rows in self._judged(
-                each for each in snapshots if each.number >= self.session.first
+                each for each in snapshots if each.number >= self.inbox.ledger.first_number
             ):
                 scores.write(rows)
                 advance()
@@ -175,10 +175,13 @@ class _Watcher:
                 if old is None or old.state != new.state:
                     self._announce_change(index, old, new)
             before = list(verdicts)
-            yield outputs.score_rows(session.places[-1], numbers, verdicts)
+            yield outputs.score_rows(session.places[verdicts[0].number], numbers, verdicts)
 
     def _announce_change(self, index: int, old: Verdict | None, new: Verdict) -> None:
-        channel, (file, when) = self.session.machine.channels[index], self.session.places[-1]
+        channel, (file, when) = (
+            self.session.machine.channels[index],
+            self.session.places[new.number],
+        )
         self.raised |= new.state == WARNING
         self._announce(
             "state",
@@ -210,7 +213,7 @@ class _Watcher:
         if self.silence:
             return self.silence
         machine, stamps = self.session.machine, self.inbox.ledger.stamps
-        known = self.session.places[-2000:] or zip(
+        known = list(self.session.places.values())[-2000:] or zip(
             machine.baseline.files, machine.baseline.times, strict=True
         )
         moments = [

@@ -101,6 +101,8 @@ def baseline(facts: Summary) -> str:
     first, last = facts["first"], facts["last"]
     ends = [clock(facts[f"{end}_time"]) or facts[f"{end}_file"] for end in ("first", "last")]
     which = f" ({ends[0]} to {ends[1]})" if ends[0] != ends[1] else ""
+    if not facts["present"]:
+        return f"Baseline: snapshots {first} to {last} of the recording that was fitted{which}."
     chosen = "" if facts["given"] else " by default; --healthy chooses others"
     earlier = f" The {first - 1} before it are left out." if first > 1 else ""
     return f"Baseline: snapshots {first} to {last}{which}, taken as healthy{chosen}.{earlier}"
@@ -169,17 +171,17 @@ def _part(diagnosis: Summary | None, summary: Summary) -> str:
 
 
 def _strength(first: Summary, latest: Summary | None) -> str:
-    words = f"{first['strength']:.0f} dB above the baseline at first"
+    words = f"{first['strength']:z.0f} dB above the baseline at first"
     if len(first["harmonics"]) > 1:
-        words += f" (harmonics: {', '.join(f'{each:.0f}' for each in first['harmonics'])} dB)"
-    return words + (f", {latest['strength']:.0f} dB at the latest snapshot" if latest else "")
+        words += f" (harmonics: {', '.join(f'{each:z.0f}' for each in first['harmonics'])} dB)"
+    return words + (f", {latest['strength']:z.0f} dB at the latest snapshot" if latest else "")
 
 
 def _level(channel: Summary, unit: str | None) -> str:
     now, then = channel["last_running"], channel["baseline"]
     times = now["rms"] / then["rms"]
     rms = f"{now['rms']:.3g} {unit or ''}".strip()
-    words = f"RMS {rms}, {times:.1f} times the baseline ({20 * log10(times):+.1f} dB)"
+    words = f"RMS {rms}, {times:.1f} times the baseline ({20 * log10(times):+z.1f} dB)"
     words += f"; kurtosis {now['kurtosis']:.1f} (was {then['kurtosis']:.1f})"
     if now["velocity_rms"] is not None:
         words += f"; velocity {now['velocity_rms']:.3g} mm/s (was {then['velocity_rms']:.3g})"
