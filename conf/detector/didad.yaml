@@ -7,6 +7,7 @@ pool_capacity: 128
 pool_rule: std # or variance, as the paper prints its eq. 10
 output: S # or S1 to S4
 width: 16 # channels of each convolution, and features of each output
+shifts: 4 # starting points that scoring averages over
 max_epochs: ${trainer.max_epochs} # 0 leaves the network untrained
 batch_size: 128 # at most half the training snapshots
 learning_rate: 0.001

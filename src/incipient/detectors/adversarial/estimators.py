@@ -20,7 +20,7 @@ class GANDetector(SingleBandDetector):
     width: int = 8
 
     def _new_network(self) -> GAN:
-        return GAN(self.width, column_count(self.row_shape_[1]))
+        return GAN(self.width, self.shifts, column_count(self.row_shape_[1]))
 
     def _training(self, network: GAN, baseline: Tensor) -> "Training":
         from incipient.detectors.adversarial.training import GANTraining
@@ -53,13 +53,14 @@ class AnoGAN(GANDetector):
     `feature_weight` is the share of the discriminator's features in that error, beside samples.
     """
 
+    shifts: int = 1  # each would cost another pass at every step of the search
     search_steps: int = 8
     feature_weight: float = 0.1
 
     def check_settings(self) -> None:
         super().check_settings()
         self._require_whole("search_steps", 0, 10**4)
-        self._require("feature_weight", 0 <= self.feature_weight <= 1, "from 0 to 1")
+        self._require_between("feature_weight", 0, 1)
 
     def _score(self, network: GAN, matrices: Tensor) -> Tensor:
         return network.mismatch(matrices, self.search_steps, self.feature_weight)

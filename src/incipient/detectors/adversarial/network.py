@@ -44,10 +44,10 @@ class GAN(Network):
 
     usual_score: Tensor
 
-    def __init__(self, width: int, columns: int) -> None:
+    def __init__(self, width: int, shifts: int, columns: int) -> None:
         super().__init__()
         self.generator = Generator(width, columns)
-        self.discriminator = nn.Sequential(Encoder(width), nn.Linear(width, 1))
+        self.discriminator = nn.Sequential(Encoder(width, shifts), nn.Linear(width, 1))
         self.register_buffer("usual_score", torch.zeros(()))
 
     def forward(self, matrices: Tensor) -> Tensor:

@@ -42,7 +42,7 @@ class DIDAD(NeuralDetector):
         self._require_choice("loss", JOINT_LOSSES)
         self._require_choice("pool_rule", POOL_RULES)
         self._require_choice("output", ("S", *_OUTPUTS))
-        self._require("balance_ratio", 0 <= self.balance_ratio < 1, "at least 0 and below 1")
+        self._require_between("balance_ratio", 0, 0.99)
         self._require_whole("pool_capacity", 1, 10**6)
 
     def output_scores(self, X: Rows) -> NDArray[np.float64]:
@@ -53,7 +53,7 @@ class DIDAD(NeuralDetector):
         return _INPUTS[self.inputs]
 
     def _new_network(self) -> DIDADNetwork:
-        return DIDADNetwork(self.width)
+        return DIDADNetwork(self.width, self.shifts)
 
     def _training(self, network: DIDADNetwork, baseline: Tensor) -> "Training":
         from incipient.detectors.didad.training import DIDADTraining

@@ -16,11 +16,11 @@ class DIDADNetwork(Network):
 
     centres: Tensor
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, shifts: int) -> None:
         super().__init__()
         # The loss compares O1 with O2 feature by feature. From unrelated starts it makes them agree
         # by ignoring amplitude, so both branches start from the same weights.
-        branch = Encoder(width)
+        branch = Encoder(width, shifts)
         self.branches = nn.ModuleList([branch, deepcopy(branch)])
         self.secondary = nn.Sequential(
             nn.Conv1d(2, _CHANNELS, kernel_size=5, padding=2),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Integral
+from numbers import Integral, Real
 from threading import RLock
 from typing import TYPE_CHECKING, Any, Self
 
@@ -34,6 +34,7 @@ class NeuralDetector(Detector):
     """
 
     width: int = 16
+    shifts: int = 4
     max_epochs: int = 200
     batch_size: int = 128
     learning_rate: float = 1e-3
@@ -43,11 +44,12 @@ class NeuralDetector(Detector):
 
     def check_settings(self) -> None:
         self._require_whole("width", 2, 1024)
+        self._require_whole("shifts", 1, 32)
         self._require_whole("max_epochs", 0, 10**6)
         self._require_whole("batch_size", 2, 10**6)
         self._require_whole("random_state", 0, 2**32 - 1)
-        self._require("learning_rate", 0 < self.learning_rate <= 1, "above 0 and at most 1")
-        self._require("weight_decay", 0 <= self.weight_decay <= 1, "from 0 to 1")
+        self._require_between("learning_rate", 1e-9, 1)
+        self._require_between("weight_decay", 0, 1)
         gpus = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
         gpus["gpu"] = any(gpus.values())
         self._require_choice("accelerator", ["auto", "cpu", *filter(gpus.get, gpus)])
@@ -61,7 +63,7 @@ class NeuralDetector(Detector):
         self.row_shape_, self.scales_ = rows.shape[1:], np.sqrt(power)
         network = self._trained(fold(rows, self.scales_, self._bands(), np.float32))
         self.weights_ = {name: value.numpy() for name, value in network.state_dict().items()}
-        vars(self).pop("_network", None)
+        self.__dict__.pop("_network", None)
         scores = self.score_samples(rows)
         self.offset_ = float(scores.mean() - 3 * scores.std())
         return self
@@ -142,15 +144,21 @@ class NeuralDetector(Detector):
         holds = isinstance(value, Integral) and low <= int(value) <= high
         self._require(name, holds, f"a whole number from {low} to {high}")
 
+    def _require_between(self, name: str, low: float, high: float) -> None:
+        value = getattr(self, name)
+        holds = isinstance(value, Real) and low <= float(value) <= high
+        self._require(name, holds, f"a number from {low} to {high}")
+
     def _require_choice(self, name: str, choices: Collection[str]) -> None:
         self._require(name, getattr(self, name) in list(choices), f"one of {', '.join(choices)}")
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class SingleBandDetector(NeuralDetector):
-    """Reads one band of the rows: 1 for d1, 2 for d2."""
+    """A comparison method. It reads one band of the rows: 1 for d1, 2 for d2."""
 
     band: int = 1
+    learning_rate: float = 1e-4
 
     def check_settings(self) -> None:
         super().check_settings()

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 # Each layer's kernel and stride, as (samples down a column, columns across).
 KERNELS = ((32, 1), (1, 2), (1, 1))
 CHUNK = 64  # snapshots that pass through a network at once outside training
+SHIFT = 7  # samples; odd, so that successive shifts never meet the stride at the same phase
 
 
 class Layer(nn.Module):
@@ -31,15 +32,24 @@ class Layer(nn.Module):
 
 
 class Encoder(nn.Module):
-    """Three layers and a global average: `(snapshots, columns, rows)` to `(snapshots, width)`."""
+    """Three layers and a global average: `(snapshots, columns, rows)` to `(snapshots, width)`.
 
-    def __init__(self, width: int, affine: bool = True) -> None:
+    With so wide a stride the features vary with where a snapshot happens to start, enough to hide
+    early damage. Outside training they are therefore averaged over `shifts` starting points.
+    """
+
+    def __init__(self, width: int, shifts: int, affine: bool = True) -> None:
         super().__init__()
         shapes = zip((1, width, width), KERNELS, strict=True)
         self.layers = nn.Sequential(*(Layer(size, width, each, affine) for size, each in shapes))
+        self.shifts = shifts
 
     def forward(self, matrices: Tensor) -> Tensor:
-        return self.layers(matrices.unsqueeze(-1)).mean(dim=(1, 2))
+        views = [matrices]
+        if not self.training:
+            views += [matrices.flatten(1).roll(SHIFT * n, 1) for n in range(1, self.shifts)]
+        maps = (self.layers(view.view(*matrices.shape, 1)) for view in views)
+        return torch.stack([each.mean(dim=(1, 2)) for each in maps]).mean(dim=0)
 
 
 class Network(nn.Module):

@@ -17,7 +17,7 @@ class DeepSVDD(SingleBandDetector):
     """One-class Deep SVDD (Ruff et al., 2018): draws healthy snapshots toward one point."""
 
     def _new_network(self) -> Hypersphere:
-        return Hypersphere(self.width)
+        return Hypersphere(self.width, self.shifts)
 
     def _training(self, network: Hypersphere, baseline: Tensor) -> "Training":
         from incipient.detectors.one_class.training import DeepSVDDTraining
@@ -34,11 +34,11 @@ class OCNN(SingleBandDetector):
 
     def check_settings(self) -> None:
         super().check_settings()
-        self._require("nu", 0 < self.nu < 1, "between 0 and 1")
+        self._require_between("nu", 0.001, 1)
         self._require_choice("activation", ACTIVATIONS)
 
     def _new_network(self) -> Hyperplane:
-        return Hyperplane(self.width, self.activation)
+        return Hyperplane(self.width, self.shifts, self.activation)
 
     def _training(self, network: Hyperplane, baseline: Tensor) -> "Training":
         from incipient.detectors.one_class.training import OCNNTraining

@@ -18,9 +18,9 @@ _CENTRE_CLEARANCE = 0.1
 class Projection(Network):
     """The encoder and a dense layer. Neither has a bias, which could map everything to a point."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, shifts: int) -> None:
         super().__init__()
-        self.encoder = Encoder(width, affine=False)
+        self.encoder = Encoder(width, shifts, affine=False)
         self.dense = nn.Linear(width, width, bias=False)
 
     def forward(self, matrices: Tensor) -> Tensor:
@@ -32,8 +32,8 @@ class Hypersphere(Projection):
 
     centre: Tensor
 
-    def __init__(self, width: int) -> None:
-        super().__init__(width)
+    def __init__(self, width: int, shifts: int) -> None:
+        super().__init__(width, shifts)
         self.register_buffer("centre", torch.zeros(width))
 
     def prepare(self, baseline: Tensor) -> None:
@@ -52,8 +52,8 @@ class Hypersphere(Projection):
 class Hyperplane(Projection):
     """Scores by how far a snapshot lies on the origin's side of a plane."""
 
-    def __init__(self, width: int, activation: str) -> None:
-        super().__init__(width)
+    def __init__(self, width: int, shifts: int, activation: str) -> None:
+        super().__init__(width, shifts)
         self.activation = ACTIVATIONS[activation]
         self.normal = nn.Parameter(torch.full((width,), 1 / width))
 
