@@ -8,7 +8,6 @@ from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
 from incipient.alarm import CUSUM, TEXTBOOK, Alarm
-from incipient.errors import require
 from incipient.recording import Conditions, Samples
 
 _FOLDS = 4
@@ -23,7 +22,6 @@ def calibrate(detector: Any, alarm: Alarm, rows: Samples, conditions: Conditions
         return clone(detector).fit(on, **known)
 
     if alarm.rule == CUSUM:
-        require(hasattr(detector, "evidence"), "alarm.rule=cusum needs a detector with evidence")
         final = fitted(rows)
         alarm.fit_cells(final.evidence(rows[:1]).shape[1], final.level_cells)
     elif alarm.rule == TEXTBOOK:

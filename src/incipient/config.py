@@ -10,7 +10,7 @@ from hydra.utils import instantiate
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from incipient.alarm import Alarm
+from incipient.alarm import CUSUM, Alarm
 from incipient.errors import IncipientError, require
 from incipient.monitor import Monitor
 
@@ -42,8 +42,11 @@ def settings_for(detector: str, overrides: Iterable[str] | Mapping[str, Any] = (
     require(detector in names, f"unknown detector {detector!r}: choose from {', '.join(names)}")
     with initialize_config_dir(str(CONF), version_base="1.3"):
         config = compose("monitor", [f"+detector={detector}"])
+    own_alarm = config.detectors[detector].get("alarm", {})
     for key, value in _pairs(overrides):
-        own = key.partition(".")[0] not in config
+        require(key not in ("alarm", "trainer", "detectors"), f"{key} is a group: set {key}.KEY")
+        # A detector's own alarm settings outrank the shared ones, so an override goes there.
+        own = key.partition(".")[0] not in config or key.removeprefix("alarm.") in own_alarm
         try:
             path = f"detectors.{detector}.{key.lstrip('+')}" if own else key
             OmegaConf.update(config, path, value, merge=False, force_add=key.startswith("+"))
@@ -57,10 +60,14 @@ def settings_for(detector: str, overrides: Iterable[str] | Mapping[str, Any] = (
 
 def monitor_from(config: Mapping[Any, Any], detector: str) -> Monitor:
     """Build `config.detectors[detector]`, whose own `alarm` keys outrank `config.alarm`."""
-    settings = dict(config["detectors"][detector])
+    settings = dict(_resolved(config["detectors"][detector]))
     transform = build(settings.pop("transform"))
     alarm = {"_target_": Alarm, **config["alarm"], **settings.pop("alarm", {})}
     estimator = build(settings)
+    require(
+        alarm.get("rule") != CUSUM or hasattr(estimator, "evidence"),
+        f"alarm.rule=cusum accumulates a detector's evidence, and {detector} gives none",
+    )
     if hasattr(estimator, "check_settings"):
         try:
             estimator.check_settings()
@@ -79,6 +86,15 @@ def build(settings: Mapping[Any, Any]) -> Any:
             raise cause from None
         reason = str(cause).splitlines()[0]
         raise IncipientError(f"cannot build {settings['_target_']}: {reason}") from error
+
+
+def _resolved(settings: Any) -> Any:
+    """Plain values, since a part taken out of its config can no longer look anything up."""
+    return (
+        OmegaConf.to_container(settings, resolve=True)
+        if OmegaConf.is_config(settings)
+        else settings
+    )
 
 
 def _pairs(overrides: Iterable[str] | Mapping[str, Any]) -> Iterable[tuple[str, Any]]:

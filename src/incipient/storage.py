@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import sys
 import uuid
 import zipfile
 import zlib
@@ -10,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import TypeVar
 
 from incipient.errors import IncipientError, require
@@ -38,11 +40,10 @@ def atomic(path: str | Path) -> Iterator[Path]:
 
 def save(value: object, path: str | Path) -> None:
     """Write a zip file of a skops payload, with its format version and checksum."""
-    import skops.io
-
+    skops = _skops()
     try:
-        payload = skops.io.dumps(value)
-    except (TypeError, skops.io.exceptions.UnsupportedTypeException) as error:
+        payload = skops.dumps(value)
+    except (TypeError, skops.exceptions.UnsupportedTypeException) as error:
         raise IncipientError(f"this monitor cannot be saved without pickle: {error}") from error
     manifest = {"format": FORMAT_VERSION, "sha256": hashlib.sha256(payload).hexdigest()}
     with atomic(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, True, 1) as file:
@@ -53,15 +54,24 @@ def save(value: object, path: str | Path) -> None:
 def load(path: str | Path, kind: type[T], *, trusted: Iterable[str] = ()) -> T:
     """Read what `save` wrote. `trusted` names the plug-in classes that the file may hold."""
     payload = _checked_payload(Path(path))
-    import skops.io
-
-    named = set(trusted)
-    types = skops.io.get_untrusted_types(data=payload)
+    skops, named = _skops(), set(trusted)
+    types = skops.get_untrusted_types(data=payload)
     strangers = [name for name in types if name not in named and not _is_trusted(name)]
     require(not strangers, f"{path} holds types that load only if you trust them: {strangers}")
-    value = skops.io.loads(payload, trusted=types)
+    value = skops.loads(payload, trusted=types)
     require(isinstance(value, kind), f"{path} holds a {type(value).__name__}, no {kind.__name__}")
     return value
+
+
+def _skops() -> ModuleType:
+    """On import it walks all of scikit-learn, whose adapter for torch would load torch itself."""
+    adapter = "sklearn.externals.array_api_compat.torch"
+    hidden = sys.modules.setdefault(adapter, None) is None  # type: ignore[arg-type]
+    try:
+        return import_module("skops.io")
+    finally:
+        if hidden:
+            del sys.modules[adapter]
 
 
 def _checked_payload(path: Path) -> bytes:

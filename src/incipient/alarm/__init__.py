@@ -1,4 +1,4 @@
-"""From scores to states: all that depends on the order of snapshots, the same for every detector."""
+"""From scores to states: all that depends on the order of snapshots, for every detector."""
 
 from incipient.alarm.states import CUSUM, LIMIT, TEXTBOOK, Alarm
 

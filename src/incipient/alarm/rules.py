@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 Cells = NDArray[np.floating]
 
-ALLOWANCE = 1.0  # standard deviations that each snapshot's evidence must exceed to add up
+ALLOWANCE = 0.8  # standard deviations that each snapshot's evidence must exceed to add up
 
-_SAFETY = 1.4  # real healthy evidence is neither quite Gaussian nor independent
+_SAFETY = 1.35  # real healthy evidence is neither quite Gaussian nor independent
 _SUSPECT, _BEGUN, _CEILING = 0.6, 0.15, 1.5  # as shares of the limit
+_DRIFT_SNAPSHOTS, _DRIFT_GAIN, _MOST_DRIFT = 15, 1.5, 3.0
 
 
 class Reading(NamedTuple):
@@ -42,7 +43,8 @@ class Threshold:
 class Accumulator:
     """A CUSUM for each cell, so that weak evidence adds up while it stays in one place.
 
-    The first `level_cells` depend on the machine's speed; the others hold at any speed.
+    The first `level_cells` depend on the machine's speed. The others hold at any speed, and may
+    drift: a small change counts if it comes within some 30 snapshots, a slow one once it is large.
     """
 
     def __init__(self, cells: int, level_cells: int, rate: float, persistence: int) -> None:
@@ -53,9 +55,11 @@ class Accumulator:
         self.sums = np.zeros(cells, np.float32)
         self.since = np.zeros(cells, np.int64)
         self.severe = np.zeros(cells, bool)
+        self.drift = np.zeros((2, cells - level_cells), np.float32)
 
     def step(self, number: int, cells: Cells, comparable: bool) -> Reading:
         steps = cells - ALLOWANCE
+        steps[self.level_cells :] -= self._drifted(cells[self.level_cells :])
         score = float((self.sums + steps).max())
         self.since[self.sums <= _BEGUN * self.limit] = number
         # Evidence past the limit by itself, twice running, is no knock and need not add up.
@@ -71,3 +75,11 @@ class Accumulator:
         suspect = score > self.limit or bool(self.sums[top] > _SUSPECT * self.limit)
         since = int(self.since[top]) if self.sums[top] > self.limit else None
         return Reading(max(score, 0.0), suspect, since)
+
+    def _drifted(self, cells: Cells) -> Cells:
+        """Smoothed twice, so that a fresh change hardly counts toward its own allowance."""
+        recent, settled = self.drift
+        allowed = np.clip(_DRIFT_GAIN * settled, 0, _MOST_DRIFT)
+        recent += (np.clip(cells, -_MOST_DRIFT, 2 * _MOST_DRIFT) - recent) / _DRIFT_SNAPSHOTS
+        settled += (recent - settled) / _DRIFT_SNAPSHOTS
+        return allowed

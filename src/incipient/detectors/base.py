@@ -9,6 +9,11 @@ from sklearn.base import BaseEstimator, OutlierMixin
 Rows = NDArray[Any]
 
 
+def flattened(X: Rows) -> NDArray[np.float64]:
+    """`(snapshots, features)`, whatever the shape of a row."""
+    return np.asarray(X, dtype=np.float64).reshape(len(X), -1)
+
+
 class Detector(OutlierMixin, BaseEstimator):
     """Subclasses write `fit`, which sets `offset_`, and `score_samples`: higher is more normal.
 

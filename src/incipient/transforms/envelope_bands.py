@@ -43,6 +43,11 @@ class Layout:
         edges = [(start, start + width) for width, starts in self.groups for start in starts]
         return np.array(edges) * self.resolution
 
+    @property
+    def widths(self) -> NDArray[np.int_]:
+        """Each band's bins, which is also how far its envelope spectrum reaches."""
+        return np.array([width for width, starts in self.groups for _ in starts])
+
     def split(self, rows: Samples) -> tuple[Samples, Samples, Samples]:
         """Views of one row or many: speed, levels, and `(bands, bins)` spectra."""
         spectra = rows[..., 1 + LEVEL_BANDS :].reshape(*rows.shape[:-1], -1, self.bins)
@@ -75,7 +80,7 @@ def layout(conditions: Conditions) -> Layout:
 
 @dataclass(frozen=True)
 class EnvelopeBands:
-    """A row holds the speed over the nominal, eight levels in dB, and each band's envelope spectrum.
+    """A row is the speed over the nominal, eight levels in dB, and each band's envelope spectrum.
 
     Noise gives envelope bins of mean 1, exponentially distributed, whatever its gain or colour.
     The bins follow the speed, so a fault line stays in its column. `Layout.split` parts a row.
@@ -92,7 +97,7 @@ class EnvelopeBands:
         # Tones are cut down, so that they neither lift a level nor beat together.
         spectrum *= np.sqrt(np.minimum(1, _TONE_CEILING * floor / power))
 
-        row = np.ones(1 + LEVEL_BANDS + len(plan.bands) * plan.bins, np.float32)
+        row = np.ones(1 + LEVEL_BANDS + len(plan.widths) * plan.bins, np.float32)
         _, levels, spectra = plan.split(row)
         row[0], levels[:] = speed, _levels(spectrum) + 20 * np.log10(scale)
         spectrum /= np.sqrt(floor)  # whitening lets a quiet band speak

@@ -47,7 +47,7 @@ def deepest_impacts(
         return 0.0, 0.0
     bins = harmonic_bins(conditions, rates)
     lines = (mean_spectra.take(bins, axis=-1, mode="clip") - 1) * (bins < plan.bins)
-    power = (lines.sum(axis=1) - lines.max(axis=1)) / (np.diff(plan.bands) / plan.resolution)
+    power = (lines.sum(axis=1) - lines.max(axis=1)) / plan.widths[:, None]
     return float(np.sqrt(max(power.max(), 0))), float(rates[power.max(axis=0).argmax()])
 
 

@@ -8,15 +8,17 @@ from numpy.typing import NDArray
 
 from incipient.bearings import CAGE
 from incipient.recording import Conditions, Samples
-from incipient.transforms.envelope_bands import HARMONICS, OVERSAMPLING, layout
+from incipient.transforms.envelope_bands import HARMONICS, layout
 
 MIN_IMPACTS = 8  # in a snapshot; with fewer, a line merges with its neighbours
 WEIGHTS = 0.8 ** np.arange(HARMONICS, dtype=np.float32)  # slip and ringing weaken overtones
 
 _SLOWEST_ORDER = 2.5  # without geometry: few races strike less often in a turn
 _SLOWEST_HZ = 30.0
-_SINGLE_LINE = 1.4  # the most that one line adds to a comb, in standard deviations
-_OVERTONE_OF_A_TONE = 1 / 16  # squaring gives even a pure modulation this much of one
+_SINGLE_LINE = 2.2  # times its healthy mean: the most that a comb's highest line counts for
+_PENALTY = 1.125  # beyond that it detracts, since even a pure tone brings a weak overtone
+_NOISE_MEAN, _NOISE_DEVIATION = -0.24, 0.73  # of a comb so clipped
+_SHAFT_DEPTH, _CAGE_DEPTH = 0.04, 0.1  # of the modulation that either may add in health
 
 
 def fault_rates(conditions: Conditions) -> dict[str, float]:
@@ -49,16 +51,18 @@ def harmonic_bins(conditions: Conditions, rates: NDArray[np.float64]) -> NDArray
     )
 
 
-def usual_lines(conditions: Conditions, rates: NDArray[np.float64]) -> NDArray[np.float64]:
-    """`(harmonics, rates)`, true where healthy machines show lines: the shaft's and the cage's."""
-    usual = np.zeros((HARMONICS, len(rates)), bool)
+def usual_depths(conditions: Conditions, rates: NDArray[np.float64]) -> NDArray[np.float64]:
+    """`(harmonics, rates)`: healthy machines show the shaft's and the cage's lines at times."""
+    depths = np.zeros((HARMONICS, len(rates)))
     if conditions.nominal_rpm:
         shaft = conditions.nominal_rpm / 60
         apart = np.abs(rates - shaft * np.rint(rates / shaft))
-        usual |= np.outer(np.arange(1, HARMONICS + 1), apart) < layout(conditions).resolution
+        depths[np.outer(np.arange(1, HARMONICS + 1), apart) < layout(conditions).resolution] = (
+            _SHAFT_DEPTH
+        )
     if cage := fault_rates(conditions).get(CAGE):
-        usual |= rates < 1.5 * cage
-    return usual
+        depths[:, rates < 1.5 * cage] = _CAGE_DEPTH
+    return depths
 
 
 @dataclass(frozen=True)
@@ -66,27 +70,34 @@ class Combs:
     """Weighted sums of harmonics, scaled so that healthy spectra give mean 0 and deviation 1."""
 
     bins: NDArray[np.int_]  # (harmonics, rates)
-    gains: Samples  # (bands, harmonics, rates)
+    gains: Samples  # (bands, harmonics, rates), as is the next
+    ceilings: Samples
     offsets: Samples  # (bands, rates)
 
     @classmethod
     def against(cls, conditions: Conditions, bins: NDArray[np.int_], allowed: Samples) -> Self:
         """`allowed` is the mean that each of the `(bands, harmonics, rates)` may have in health."""
         plan = layout(conditions)
-        reach = np.minimum(np.diff(plan.bands) / plan.resolution * OVERSAMPLING / 2, plan.bins)
+        reach = np.minimum(plan.widths, plan.bins)[:, None, None]
         # A bin that already holds a line is noisier, so it counts for less.
-        weights = WEIGHTS[:, None] / allowed * (bins < np.rint(reach)[:, :, None])
+        weights = (WEIGHTS[:, None] / allowed * (bins < reach)).astype(np.float32)
         weights /= np.maximum(np.linalg.norm(weights, axis=1, keepdims=True), 1e-12)
-        gains, offsets = (weights / allowed).astype(np.float32), weights.sum(axis=1, dtype="f4")
-        return cls(np.minimum(bins, plan.bins - 1), gains, offsets)
+        gains = (weights / allowed).astype(np.float32)
+        offsets = (_SINGLE_LINE - 1) * weights.sum(axis=1)
+        return cls(np.minimum(bins, plan.bins - 1), gains, _SINGLE_LINE * weights, offsets)
 
     def evidence(self, spectra: Samples) -> Samples:
         """`(bands, rates)`. Impacts raise many harmonics and a tone one, so one cannot suffice."""
-        terms = spectra.take(self.bins, axis=-1)
-        terms *= self.gains
-        lone = np.maximum(terms.max(axis=1) - _SINGLE_LINE, 0)
-        return terms.sum(axis=1) - self.offsets - lone * np.float32(1 + _OVERTONE_OF_A_TONE)
+        terms = self._over_ceilings(spectra)
+        clipped = terms.sum(axis=1) + self.offsets - _PENALTY * terms.max(axis=1, initial=0)
+        return (clipped - _NOISE_MEAN) / _NOISE_DEVIATION
 
     def totals(self, spectra: Samples) -> Samples:
         """As `evidence`, with every line at its full height: better for locating a known fault."""
-        return (spectra.take(self.bins, axis=-1) * self.gains).sum(axis=1) - self.offsets
+        return self._over_ceilings(spectra).sum(axis=1) + self.offsets
+
+    def _over_ceilings(self, spectra: Samples) -> Samples:
+        terms = spectra.take(self.bins, axis=-1)
+        terms *= self.gains
+        terms -= self.ceilings
+        return terms

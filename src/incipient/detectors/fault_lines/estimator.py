@@ -15,19 +15,18 @@ from incipient.errors import require
 from incipient.recording import Conditions, Samples, same_speed
 from incipient.transforms.envelope_bands import LEVEL_BANDS, layout
 
-_SPEED_WANDER = 0.01  # a healthy line may move this far without a declared change of speed
+_SPEED_WANDER = 0.006  # a healthy line may move this far without a declared change of speed
 _RESTLESS_DB = 4.0
-_SPILL = 2.0  # the most that a restless machine's line may add in a band where it was not
-_USUAL_DEPTH = 0.1  # of the modulation that the shaft or cage may add in health
+_SPILL_DEPTH = 0.03  # of the modulation that a restless machine's line may bring to another band
 _BELIEVABLE = 10.0  # evidence summed over snapshots that a line needs to be reported
 
 
 class FaultLines(Detector):
     """Evidence per cell, on `EnvelopeBands` rows, for an alarm to accumulate.
 
-    The first cell is the level; each other is a band and a rate of impacts. `tolerance` is how far from a
-    fault's nominal rate to search: 2% for the speed and 1.5% for slip. A line that the baseline
-    shows may grow `line_growth` times in power, and a level may rise `level_rise` dB.
+    The first cell is the level; each other is a band and a rate of impacts. `tolerance` is how
+    far from a fault's nominal rate to search: 2% for the speed and 1.5% for slip. A line of the
+    baseline may grow `line_growth` times in power, and the level may rise `level_rise` dB.
     """
 
     level_cells = 1
@@ -54,10 +53,13 @@ class FaultLines(Detector):
 
         bins = combs.harmonic_bins(conditions, self.rates_)
         lines = _healthy_lines(spectra).take(bins, axis=-1, mode="clip")
-        samples = np.diff(plan.bands)[:, :, None] / plan.resolution
-        usual = _USUAL_DEPTH**2 * samples * combs.usual_lines(conditions, self.rates_)
+        # A modulation of depth d stands d * d times the band's samples above the noise.
+        samples = plan.widths[:, None, None]
+        usual = samples * combs.usual_depths(conditions, self.rates_) ** 2
         moved = unrest(levels[same_speed(speeds, np.quantile(speeds, 0.5, method="lower"))])
-        spill = np.minimum(lines.max(axis=0), _SPILL) * min(1.0, moved / _RESTLESS_DB)
+        spill = np.minimum(
+            lines.max(axis=0), samples * _SPILL_DEPTH**2 * np.clip(moved / _RESTLESS_DB, 0.25, 1)
+        )
         allowed = 1 + np.maximum(self.line_growth * lines, spill) + usual
         self.combs_ = Combs.against(conditions, bins, allowed)
         # At another speed a healthy line may excite any band.

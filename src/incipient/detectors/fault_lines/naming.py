@@ -12,6 +12,7 @@ from incipient.recording import Conditions, Samples
 from incipient.transforms.envelope_bands import HARMONICS, layout
 
 _CLEAR = 2.5  # standard errors by which sidebands must stand out
+_LEAST_SIDEBAND = 0.05  # of its line; slip alone spreads about this much
 
 
 def strongest(
@@ -61,7 +62,7 @@ class Lines:
         if len(suspects) < 2:
             return suspects[0][1] if suspects else None
         (second, _), (best, part) = suspects[-2:]
-        return part if best - second > _CLEAR else None
+        return part if best - max(second, 0) > _CLEAR else None
 
     def _spacings(self) -> dict[str, float]:
         bearing, rpm = self.conditions.bearing, self.conditions.nominal_rpm
@@ -72,12 +73,16 @@ class Lines:
         """How many standard errors the bins at `spacing` beside the harmonics have grown."""
         if not spacing:
             return 0.0
-        sides = [self._growth(offset) - 1 for offset in (-spacing, spacing)]
-        total = sum(float(side @ WEIGHTS[: len(side)]) for side in sides)
+        # A strong line leaks into its neighbours, which are no sidebands for that.
+        bins_away = spacing / layout(self.conditions).resolution
+        leak = (self._growth(0.0) - 1) * min(_LEAST_SIDEBAND + (np.pi * bins_away) ** -2, 1)
+        sides = [self._growth(offset) - 1 - leak for offset in (-spacing, spacing)]
+        total = float(np.sum(sides, axis=0) @ WEIGHTS[: len(leak)])
         return total / float(np.linalg.norm(WEIGHTS)) * (self.count / 2) ** 0.5
 
     def _growth(self, offset: float) -> Samples:
         hz = self.rate * np.arange(1, HARMONICS + 1) + offset
-        bins = np.rint(np.abs(hz) / layout(self.conditions).step).astype(int)
-        bins = bins[bins < len(self.now)]
+        step = layout(self.conditions).step
+        hz = hz[hz - offset < len(self.now) * step]
+        bins = np.minimum(np.rint(np.abs(hz) / step).astype(int), len(self.now) - 1)
         return self.now[bins] / np.maximum(self.then[bins], 1)

@@ -1,0 +1,1 @@
+"""Three tests for any monitor: real runs, planted defects and harmless changes."""
