@@ -13,10 +13,11 @@ from incipient.evaluation.metrics import run_metrics
 from incipient.evaluation.points import point_metrics
 from incipient.pipeline.cache import Cache
 from incipient.pipeline.jobs import Job
+from incipient.pipeline.settings import Settings
 from incipient.report.figures import score_over_life, trends
 from incipient.report.subspaces import subspace_chart
 
-_INDICATORS = {
+_INDICATORS: dict[str, Settings] = {
     "RMS": {"_target_": "incipient.transforms.indicators.RMS"},
     "Kurtosis": {"_target_": "incipient.transforms.indicators.Kurtosis"},
     "d1 RMS": {"_target_": "incipient.transforms.indicators.RMS", "band": 1},
@@ -32,7 +33,8 @@ def findings(
     figures = {"score": score_over_life(assessment, title, labels.onset)}
     running = np.isfinite(assessment.scores)
 
-    def rows(measured: Cache) -> list[Any]:
+    def rows(measured: Cache) -> Any:
+        """A list of mapped rows, which reads only those that are used."""
         return [each.row if used else np.nan for each, used in zip(measured, running, strict=True)]
 
     if hasattr(detector, "output_scores"):

@@ -21,6 +21,7 @@ class Job:
     detector: str
     swept: Settings = field(default_factory=dict)
     overrides: tuple[str, ...] = ()
+    number: int = 0  # its place in a sweep
     run: str = ""  # the name of the dataset's run, once that has been opened
 
     @classmethod
@@ -103,6 +104,7 @@ def plan(given: Sequence[Override], experiment: Mapping[str, Any]) -> list[Job]:
         jobs += [
             Job.of(config, name, swept=differs, overrides=task) for name in config["detectors"]
         ]
+    jobs = [replace(job, number=number) for number, job in enumerate(jobs)]
     if len({job.detector for job in jobs}) == 1:
         return jobs
     return [replace(job, swept={"detector": job.detector, **job.swept}) for job in jobs]

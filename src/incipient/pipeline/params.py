@@ -91,7 +91,7 @@ def departures(settings: Settings, other: Settings, most: int = 6) -> str:
     return " ".join(words[:most]) + (f" and {len(words) - most} more" if len(words) > most else "")
 
 
-def _merged(base: Any, params: Any, conf: Any, path: str = "") -> Any:
+def _merged(base: Any, params: Any, conf: Any, *, path: str = "") -> Any:
     """Whichever side has changed since `base`. Settings of different classes do not mix."""
     if conf in (base, params):
         return params
@@ -106,11 +106,11 @@ def _merged(base: Any, params: Any, conf: Any, path: str = "") -> Any:
         f"conf/ and params.yaml have both changed {path[1:]}: make them agree, or run "
         "`make params` to start again from conf/",
     )
-    pairs = (
-        (key, _merged(*(side.get(key, _ABSENT) for side in sides), f"{path}.{key}"))
+    merged = {
+        key: _merged(*(side.get(key, _ABSENT) for side in sides), path=f"{path}.{key}")
         for key in conf | params
-    )
-    return {key: value for key, value in pairs if value is not _ABSENT}
+    }
+    return {key: value for key, value in merged.items() if value is not _ABSENT}
 
 
 def _followed(source: Settings, before: Settings, now: Settings) -> Settings:

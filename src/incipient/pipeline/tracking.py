@@ -4,6 +4,7 @@ import os
 import time
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
+from colorsys import hsv_to_rgb
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -20,6 +21,7 @@ from incipient.pipeline.jobs import Job
 from incipient.pipeline.settings import flattened, outputs
 
 JOBS = "jobs"  # the part of a sweep's folder that its children log themselves
+_KIND = {"mlflow.experimentKind": "custom_model_development"}  # the UI opens on runs, not traces
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Store:
             try:
                 client = _client(uri)
                 if (found := client.get_experiment_by_name(name)) is None:
-                    return cls(uri, client.create_experiment(name, artifacts))
+                    return cls(uri, client.create_experiment(name, artifacts, _KIND))
             except mlflow().MlflowException as error:
                 reason = str(error).splitlines()[0]
                 raise IncipientError(f"cannot open the MLflow store: {reason}") from error
@@ -85,6 +87,8 @@ class Store:
             (folder / "config.yaml").write_text(yaml.safe_dump(job.config, sort_keys=False))
             own = {key: job.config[key] for key in ("seed", "dataset", "detectors", "alarm")}
             tracked.params(job.swept | flattened(own) | {"detector": job.detector, "run": job.run})
+            if parent:
+                self.client.set_tag(tracked.run_id, "mlflow.runColor", _colour(job.number))
             yield tracked
 
 
@@ -142,9 +146,16 @@ def mlflow() -> Any:
     os.environ.setdefault("MLFLOW_DISABLE_AGENT_HINT", "true")
     os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "WARNING")
     os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")
+    os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "3")  # 7 take minutes to give up
     import mlflow
 
     return mlflow
+
+
+def _colour(number: int) -> str:
+    """Steps of the golden angle keep a sweep's jobs apart in the UI, whose own colours repeat."""
+    red, green, blue = hsv_to_rgb((0.58 + 0.618 * number) % 1, 0.7, 200)
+    return f"#{int(red):02x}{int(green):02x}{int(blue):02x}"
 
 
 @cache

@@ -29,9 +29,11 @@ def main(arguments: list[str]) -> int:
         raise IncipientError(f"cannot use port {port}: choose another with --port") from error
 
     store = Store.open()
-    print(f"Open http://{HOST}:{port}/#/experiments/{store.experiment_id}/runs", flush=True)
+    page = f"#/experiments/{store.experiment_id}/runs?workflowType=machine_learning"
+    print(f"Open http://{HOST}:{port}/{page}", flush=True)
     command = [sys.executable, "-m", "mlflow", "server", "--backend-store-uri", store.uri]
     command += ["--host", HOST, "--port", str(port), "--workers", "1"]
+    command += ["--uvicorn-opts", "--no-access-log"]
     command += ["--artifacts-destination", str(outputs() / "mlflow" / "artifacts")]
     # One worker and no job runner take a fifth of the memory. Replacing this process lets signals
     # reach the server.
