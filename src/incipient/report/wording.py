@@ -6,6 +6,8 @@ from datetime import datetime
 from math import log10
 from typing import Any
 
+import numpy as np
+
 from incipient.assessment import BASELINE, HEALTHY, STOPPED, UNREADABLE, WARNING, WATCH
 
 Summary = dict[str, Any]
@@ -172,8 +174,10 @@ def _part(diagnosis: Summary | None, summary: Summary) -> str:
 
 def _strength(first: Summary, latest: Summary | None) -> str:
     words = f"{first['strength']:z.0f} dB above the baseline at first"
-    if len(first["harmonics"]) > 1:
-        words += f" (harmonics: {', '.join(f'{each:z.0f}' for each in first['harmonics'])} dB)"
+    # A narrow band cannot carry the higher harmonics, which then read exactly 0 dB.
+    harmonics = np.trim_zeros(first["harmonics"], "b")
+    if len(harmonics) > 1:
+        words += f" (harmonics: {', '.join(f'{each:z.0f}' for each in harmonics)} dB)"
     return words + (f", {latest['strength']:z.0f} dB at the latest snapshot" if latest else "")
 
 
