@@ -8,6 +8,7 @@ alarm:
   persistence: 3
   release: 10
   cross_fit: false
+  wait_while_quieter: true
 dataset:
   _target_: incipient.datasets.simulated.Simulated
   snapshots: 240
@@ -79,6 +80,7 @@ detectors:
       _target_: incipient.transforms.envelope_bands.EnvelopeBands
     alarm:
       rule: cusum
+      wait_while_quieter: false
 plot_format: png
 recordings: src/incipient/datasets
 experiment:

@@ -11,3 +11,4 @@ alarm:
   persistence: 3 # snapshots in a row over the limit that raise a warning
   release: 10 # calm snapshots in a row that end it
   cross_fit: false # hold out every baseline snapshot in turn, not a quarter of them
+  wait_while_quieter: true # a change while the level is down is run-in, and only `watch`

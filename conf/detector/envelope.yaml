@@ -5,3 +5,4 @@ transform:
   band: [0.1, 0.45] # shares of the sample rate
 alarm:
   cross_fit: true
+  wait_while_quieter: false # it hears impacts at any level

@@ -7,3 +7,4 @@ transform:
   _target_: incipient.transforms.envelope_bands.EnvelopeBands
 alarm:
   rule: cusum
+  wait_while_quieter: false # it hears impacts at any level

@@ -5,3 +5,4 @@ transform:
   band: null # the most impulsive band of each snapshot
 alarm:
   cross_fit: true
+  wait_while_quieter: false # it hears impacts at any level

@@ -8,10 +8,10 @@ from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
 from incipient.alarm import CUSUM, TEXTBOOK, Alarm
+from incipient.alarm.limits import MIN_SCORES
 from incipient.recording import Conditions, Samples
 
 _FOLDS = 4
-_MIN_HELD_OUT = 10
 
 
 def calibrate(detector: Any, alarm: Alarm, rows: Samples, conditions: Conditions) -> Any:
@@ -34,7 +34,7 @@ def calibrate(detector: Any, alarm: Alarm, rows: Samples, conditions: Conditions
         final = fitted(rows)
         alarm.fit(scores)
     else:
-        fold = folds(len(rows), min(_FOLDS, len(rows) // _MIN_HELD_OUT))
+        fold = folds(len(rows), min(_FOLDS, len(rows) // MIN_SCORES))
         held_out = fold == (fold.max() + 1) // 2
         final = fitted(rows[~held_out])
         alarm.fit(-final.score_samples(rows[held_out]))

@@ -92,6 +92,9 @@ class Monitor:
         self.running_level = float(np.median(levels[levels > STOPPED_BELOW * loud]))
         running = [each for each in baseline if self._absence(each) is None]
         _require_baseline(len(running), "snapshots with the machine running")
+        self.quiet_level = float(
+            np.quantile([each.level for each in running[len(running) // 2 :]], 0.25)
+        )
         self.speeds = np.unique([each.rpm for each in running if each.rpm])
         rows = np.array([each.row for each in running])
         self.detector = calibrate(self.detector, self.alarm, rows, self.conditions)
@@ -116,7 +119,8 @@ class Monitor:
                 if baseline:
                     yield Verdict(each.number, BASELINE, float(cells.max()), self.alarm.limit)
                     continue
-                verdict = self.alarm.step(each.number, cells, comparable=self._knows(each.rpm))
+                new_speed, quieter = self._is_new(each.rpm), each.level < self.quiet_level
+                verdict = self.alarm.step(each.number, cells, new_speed=new_speed, quieter=quieter)
                 if adapts and verdict.state == HEALTHY:
                     self.detector.partial_fit(rows)
                 yield self._diagnosed(verdict, row)
@@ -144,8 +148,8 @@ class Monitor:
             return self.detector.evidence(rows)
         return -self.detector.score_samples(rows)[:, None]
 
-    def _knows(self, rpm: float | None) -> bool:
-        return not (rpm and self.speeds.size) or bool(same_speed(self.speeds, rpm).any())
+    def _is_new(self, rpm: float | None) -> bool:
+        return bool(rpm and self.speeds.size and not same_speed(self.speeds, rpm).any())
 
     def _diagnosed(self, verdict: Verdict, row: Samples) -> Verdict:
         """Add what the mean of the latest suspect rows shows, if the detector can tell."""

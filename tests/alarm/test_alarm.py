@@ -105,3 +105,17 @@ def test_a_slow_drift_must_grow_large_before_it_warns():
 
 def test_a_warning_ends_soon_after_its_cause():
     assert drawn(follow(accumulating(1), [50] * 200 + [-3] * 20))[-3:] == "..."
+
+
+def test_run_in_at_the_start_does_not_widen_the_limit():
+    settled = np.random.default_rng(5).normal(size=150)
+    run_in = np.concatenate([np.linspace(12, 4, 50), settled])
+    assert tail_limit(run_in, 1e-4) == pytest.approx(tail_limit(settled, 1e-4), abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [({}, "????"), ({"wait_while_quieter": False}, "??!!"), ({"rule": "textbook"}, "??!!")],
+)
+def test_a_change_in_a_quieter_machine_is_taken_for_run_in(settings, expected):
+    assert drawn(follow(limited(**settings), [9] * 4, quieter=True)) == expected

@@ -43,7 +43,7 @@ class Threshold:
 class Accumulator:
     """A CUSUM for each cell, so that weak evidence adds up while it stays in one place.
 
-    The first `level_cells` depend on the machine's speed. The others hold at any speed, and may
+    The first `level_cells` need a comparable snapshot. The others hold at any speed, and may
     drift: a small change counts if it comes within some 30 snapshots, a slow one once it is large.
     """
 

@@ -17,6 +17,7 @@ class Alarm:
     `limit` takes a limit from held-out healthy scores, `cusum` accumulates a detector's evidence,
     and `textbook` is the training scores' mean plus three deviations, kept for comparison.
     With `cross_fit` every baseline snapshot is held out in turn, at the cost of more fits.
+    With `wait_while_quieter`, a change in a machine that has grown quieter is taken for run-in.
     """
 
     rule: str = LIMIT
@@ -24,6 +25,7 @@ class Alarm:
     persistence: int = 3
     release: int = 10
     cross_fit: bool = False
+    wait_while_quieter: bool = True
 
     def __post_init__(self) -> None:
         require(self.rule in RULES, f"alarm.rule must be one of {RULES}, not {self.rule!r}")
@@ -49,8 +51,12 @@ class Alarm:
         """Set the limit for evidence that is standardised already."""
         self._start(Accumulator(cells, level_cells, self.false_alarm_rate, self.persistence))
 
-    def step(self, number: int, cells: Cells, *, comparable: bool = True) -> Verdict:
-        """Judge the next running snapshot. `comparable` is false at a speed not seen before."""
+    def step(
+        self, number: int, cells: Cells, *, new_speed: bool = False, quieter: bool = False
+    ) -> Verdict:
+        """Judge the next running snapshot. What a new speed or run-in explains is only `watch`."""
+        explained = new_speed or (quieter and self.wait_while_quieter)
+        comparable = self.rule == TEXTBOOK or not explained
         score, suspect, since = self._test.step(number, cells, comparable)
         self._calm = 0 if suspect else self._calm + 1
         if self._onset is None and since is not None:

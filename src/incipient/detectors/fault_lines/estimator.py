@@ -91,7 +91,8 @@ class FaultLines(Detector):
         if believable.any():
             totals = np.where(believable, chosen.totals(spectra), -np.inf)
             band, rate = naming.strongest(self.conditions_, self.rates_, totals)
-            now, then = spectra[band], self.mean_spectra_[band]
+            reach = layout(self.conditions_).widths[band]
+            now, then = spectra[band, :reach], self.mean_spectra_[band, :reach]
             lines = naming.Lines(self.conditions_, now, then, count, rate)
             return lines.diagnosis(band, speed, self.tolerance)
         rises, width = self.levels_.rises(levels, speed), self.conditions_.rate / 2 / LEVEL_BANDS
