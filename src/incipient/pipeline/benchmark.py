@@ -18,6 +18,7 @@ from incipient.evaluation.metrics import run_metrics
 from incipient.pipeline.cache import Cache
 from incipient.pipeline.jobs import Job, Outcome
 from incipient.pipeline.settings import Settings
+from incipient.pipeline.stages import download
 from incipient.pipeline.tables import publish
 from incipient.pipeline.tracking import Tracked
 from incipient.report.benchmark import detection_curves, timelines
@@ -82,6 +83,7 @@ def _datasets(job: Job) -> list[Settings]:
 
 
 def _cache(job: Job, dataset: Settings) -> Cache:
+    download(dataset)
     return Cache(dataset, job.config["detectors"][job.detector]["transform"])
 
 
