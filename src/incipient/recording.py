@@ -15,7 +15,7 @@ from incipient.errors import require
 Samples = NDArray[np.float32]
 
 
-def same_speed(speeds: ArrayLike, speed: float) -> NDArray[np.bool_]:
+def same_speed(speeds: ArrayLike, speed: float | np.floating) -> NDArray[np.bool_]:
     """Which `speeds` are so close to `speed` that a machine vibrates as much at both."""
     return np.abs(np.asarray(speeds) / speed - 1) <= 0.03
 

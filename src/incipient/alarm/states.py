@@ -51,6 +51,12 @@ class Alarm:
         """Set the limit for evidence that is standardised already."""
         self._start(Accumulator(cells, level_cells, self.false_alarm_rate, self.persistence))
 
+    def _start(self, test: Threshold | Accumulator) -> None:
+        self._test = test
+        self._onset: int | None = None
+        self._calm = 0
+        self._ended = 0  # the snapshot that ended the last warning
+
     def step(
         self, number: int, cells: Cells, *, new_speed: bool = False, quieter: bool = False
     ) -> Verdict:
@@ -65,8 +71,3 @@ class Alarm:
             self._onset, self._ended = None, number
         state = WARNING if self._onset is not None else WATCH if suspect else HEALTHY
         return Verdict(number, state, score, self.limit, self._onset)
-
-    def _start(self, test: Threshold | Accumulator) -> None:
-        self._test = test
-        self._onset: int | None = None
-        self._calm = self._ended = 0
