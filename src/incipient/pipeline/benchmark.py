@@ -84,7 +84,9 @@ def _datasets(job: Job) -> list[Settings]:
 
 def _cache(job: Job, dataset: Settings) -> Cache:
     download(dataset)
-    return Cache(dataset, job.config["detectors"][job.detector]["transform"])
+    cache = Cache(dataset, job.config["detectors"][job.detector]["transform"])
+    cache.run = replace(cache.run, name=f"{cache.run.name} channel {cache.run.channel}")
+    return cache
 
 
 def _leave_one_out(job: Job, folder: Path, grids: dict[str, list[float]]) -> None:
