@@ -128,7 +128,7 @@ def test_the_summary_gives_the_median_and_range_over_seeds(tmp_path):
         (0.1, 0): {"auc": 0.5, "first_warning": 1234},
         (0.1, 1): {"auc": 0.9},
         (0.1, 2): {"auc": 0.6},
-        (0.2, 0): {"auc": 1.0},
+        (0.2, 0): {"auc": 0.99999},
     }
     outcomes = [
         Outcome(Job(config, "didad", {"ratio": ratio, "seed": seed}, run="rig"), result)
@@ -138,5 +138,5 @@ def test_the_summary_gives_the_median_and_range_over_seeds(tmp_path):
     rows = (tmp_path / "summary.md").read_text().splitlines()[-2:]
     assert [[cell.strip() for cell in row.split("|")[1:-1]] for row in rows] == [
         ["0.1", "0.6 (0.5 to 0.9)", "1234 in 1 of 3"],
-        ["0.2", "1", "-"],
+        ["0.2", "0.99999", "-"],
     ]

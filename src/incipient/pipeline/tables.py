@@ -33,5 +33,6 @@ def cell(value: Any) -> str:
     if pd.isna(value):
         return "-"
     if isinstance(value, float):
-        return f"{value:.0f}" if value.is_integer() or abs(value) >= 1000 else f"{value:.4g}"
+        text = f"{value:.0f}" if value.is_integer() or abs(value) >= 1000 else f"{value:.4g}"
+        return f"{value:.6g}" if text == "1" else text  # an AUC of 0.99999 is not a perfect one
     return str(value).replace("|", "\\|")
