@@ -90,7 +90,7 @@ class Monitor:
         _require_baseline(len(levels), "readable snapshots")
         loud = np.quantile(levels, 0.9)
         self.running_level = float(np.median(levels[levels > STOPPED_BELOW * loud]))
-        running = [each for each in baseline if self._absence(each) is None]
+        running = [each for each in baseline if self.absence(each) is None]
         _require_baseline(len(running), "snapshots with the machine running")
         self.quiet_level = float(
             np.quantile([each.level for each in running[len(running) // 2 :]], 0.25)
@@ -109,10 +109,10 @@ class Monitor:
         adapts = hasattr(self.detector, "partial_fit") and not baseline
         stream = iter(measurements)
         while batch := list(islice(stream, 1 if adapts else _BATCH)):
-            rows = np.array([each.row for each in batch if self._absence(each) is None])
+            rows = np.array([each.row for each in batch if self.absence(each) is None])
             scored = zip(rows, self._cells(rows) if len(rows) else (), strict=True)
             for each in batch:
-                if absence := self._absence(each):
+                if absence := self.absence(each):
                     yield Verdict(each.number, absence, problem=each.problem)
                     continue
                 row, cells = next(scored)
@@ -124,6 +124,16 @@ class Monitor:
                 if adapts and verdict.state == HEALTHY:
                     self.detector.partial_fit(rows)
                 yield self._diagnosed(verdict, row)
+
+    def absence(self, measurement: Measurement) -> str | None:
+        """The state of a snapshot that says nothing about the bearing."""
+        if measurement.row is None:
+            return UNREADABLE
+        # A machine that is declared slower is rightly quieter.
+        nominal, rpm = self.conditions.nominal_rpm, measurement.rpm
+        slower = min(1.0, rpm / nominal) if rpm and nominal else 1.0
+        quiet = measurement.level < STOPPED_BELOW * self.running_level * slower**2
+        return STOPPED if quiet or rpm == 0 else None
 
     def fork(self) -> Self:
         """A monitor that goes on from here without moving this one."""
@@ -162,16 +172,6 @@ class Monitor:
         if verdict.state != WARNING:
             return verdict
         return replace(verdict, diagnosis=self.detector.diagnose(mean, count))
-
-    def _absence(self, measurement: Measurement) -> str | None:
-        """The state of a snapshot that says nothing about the bearing."""
-        if measurement.row is None:
-            return UNREADABLE
-        # A machine that is declared slower is rightly quieter.
-        nominal, rpm = self.conditions.nominal_rpm, measurement.rpm
-        slower = min(1.0, rpm / nominal) if rpm and nominal else 1.0
-        quiet = measurement.level < STOPPED_BELOW * self.running_level * slower**2
-        return STOPPED if quiet or rpm == 0 else None
 
 
 def _require_baseline(count: int, what: str) -> None:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from incipient import config
-from incipient.assessment import BASELINE
 from incipient.errors import IncipientError, require
 from incipient.monitor import Monitor
 from incipient.monitoring.machine import Baseline, Channel, Machine
@@ -82,8 +81,7 @@ def _channel(monitor: Monitor, readings: Sequence[Reading], baseline: Recording)
             f" ({problems.total()} unreadable: {p})" for p, _ in problems.most_common(1)
         )
         return Channel(name, monitor, None, [f"{_NOT_JUDGED}{error}{causes}"])
-    verdicts = monitor.follow(measurements, baseline=True)
-    running = [index for index, each in enumerate(verdicts) if each.state == BASELINE]
+    running = [index for index, each in enumerate(measurements) if not monitor.absence(each)]
     last = [baseline.snapshots[index] for index in running[-excerpt_count(baseline.length) :]]
     again = [each.readings[0].excerpt for each in observe(last, [monitor], baseline.unit)]
     figures = [each for index in running if (each := readings[index].figures)]

@@ -1,11 +1,14 @@
-"""Snapshots read and measured on every core, in order, with only a few in memory at once."""
+"""Snapshots read ahead in threads and measured, in order, with only a few in memory at once."""
 
 import hashlib
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import starmap
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,6 +20,9 @@ from incipient.transforms.measurement import Measurement, centred
 
 _MAX_THREADS = 8
 _MAX_BATCH, _BATCH_SAMPLES = 32, 2**21
+_LONG_SNAPSHOT = 2**17  # samples
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -57,13 +63,23 @@ def observe(
     snapshots: Iterable[Snapshot], monitors: Sequence[Monitor], unit: str | None
 ) -> Iterator[Observation]:
     """Read each snapshot once for all monitors."""
+    measure = partial(_observe, monitors=monitors, unit=unit)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    pool = ThreadPoolExecutor(min(cores or 1, _MAX_THREADS))
-    pending: deque[Future[Observation]] = deque()
-    ahead = batch_size(monitors)
+    threads, ahead = min(cores or 1, _MAX_THREADS), batch_size(monitors)
+    if monitors[0].conditions.length >= _LONG_SNAPSHOT:
+        return _ahead(lambda each: measure(*_read(each)), snapshots, threads, ahead)
+    # On short arrays, threads lose more in passing the interpreter's lock than they gain.
+    return starmap(measure, _ahead(_read, snapshots, max(1, threads - 1), ahead))
+
+
+def _ahead(
+    work: Callable[[Snapshot], T], snapshots: Iterable[Snapshot], threads: int, ahead: int
+) -> Iterator[T]:
+    pool = ThreadPoolExecutor(threads)
+    pending: deque[Future[T]] = deque()
     try:
         for snapshot in snapshots:
-            pending.append(pool.submit(_observe, snapshot, monitors, unit))
+            pending.append(pool.submit(work, snapshot))
             if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:
@@ -72,11 +88,19 @@ def observe(
         pool.shutdown(cancel_futures=True)
 
 
-def _observe(snapshot: Snapshot, monitors: Sequence[Monitor], unit: str | None) -> Observation:
+def _read(snapshot: Snapshot) -> tuple[Snapshot, Samples | str]:
+    """With its samples, or why there are none."""
     try:
-        samples = snapshot.read()
+        return snapshot, snapshot.read()
     except IncipientError as problem:
-        missing = Reading(Measurement(snapshot.number, rpm=snapshot.rpm, problem=str(problem)))
+        return snapshot, str(problem)
+
+
+def _observe(
+    snapshot: Snapshot, samples: Samples | str, monitors: Sequence[Monitor], unit: str | None
+) -> Observation:
+    if isinstance(samples, str):
+        missing = Reading(Measurement(snapshot.number, rpm=snapshot.rpm, problem=samples))
         return Observation(snapshot, "", [missing] * len(monitors))
     loaded = replace(snapshot, read=lambda: samples)
     readings = [_reading(loaded, samples[each.channel - 1], each, unit) for each in monitors]

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft
 
@@ -100,7 +99,7 @@ class EnvelopeBands:
         row = np.ones(1 + LEVEL_BANDS + len(plan.widths) * plan.bins, np.float32)
         _, levels, spectra = plan.split(row)
         row[0], levels[:] = speed, _levels(spectrum) + 20 * np.log10(scale)
-        spectrum /= np.sqrt(floor)  # whitening lets a quiet band speak
+        spectrum *= 1 / np.sqrt(floor)  # whitening lets a quiet band speak
         wanted = np.rint(np.arange(plan.bins) * speed).astype(int)
         for width, starts in plan.groups:
             lines = _envelope_spectra(spectrum, width, starts, wanted[-1] + 1)
@@ -122,7 +121,8 @@ def _envelope_spectra(
     spectrum: NDArray[np.complex64], width: int, starts: tuple[int, ...], bins: int
 ) -> Samples:
     """The power spectrum of each band's squared envelope, over its own noise floor."""
-    bands = sliding_window_view(spectrum, width)[list(starts)] * _taper(width)
+    bands = np.array([spectrum[start : start + width] for start in starts])
+    bands *= _taper(width)
     envelopes = _power(fft.ifft(bands, overwrite_x=True))
     envelopes -= envelopes.mean(axis=1, keepdims=True)
     lines = _power(fft.rfft(envelopes, OVERSAMPLING * width)[:, : min(width, max(bins, 128))])
@@ -137,26 +137,29 @@ def noise_floor(power: Samples, width: int) -> Samples:
     It is the geometric mean of blocks of about `width` bins, joined by straight lines.
     """
     count = power.shape[-1]
-    edges, below, above, weight = _blocks(count, width)
+    edges, spans, weight = _blocks(count, width)
     means = np.add.reduceat(np.log(power), edges[:-1], axis=-1) / np.diff(edges)
     knots = np.exp(means + np.euler_gamma).astype(np.float32)
-    low = knots.take(below, axis=-1)
-    return low + (knots.take(above, axis=-1) - low) * weight
+    floor = np.diff(knots, append=knots[..., -1:]).repeat(spans, axis=-1)
+    floor *= weight
+    floor += knots.repeat(spans, axis=-1)
+    return floor
 
 
 @lru_cache(maxsize=64)
-def _blocks(count: int, width: int) -> tuple[NDArray, NDArray, NDArray, Samples]:
+def _blocks(count: int, width: int) -> tuple[NDArray, NDArray, Samples]:
+    """The blocks' edges, the bins that follow each centre, and each bin's way to the next."""
     edges = np.linspace(0, count, max(1, round(count / width)) + 1).astype(int)
     centres = (edges[:-1] + edges[1:] - 1) / 2
     place = np.interp(np.arange(count), centres, np.arange(len(centres)))
     below = place.astype(int)
-    return edges, below, np.ceil(place).astype(int), (place - below).astype(np.float32)
+    return edges, np.bincount(below), (place - below).astype(np.float32)
 
 
 @lru_cache(maxsize=64)
-def _taper(width: int) -> Samples:
+def _taper(width: int) -> NDArray[np.complex64]:
     from_edge = np.minimum(np.arange(width), np.arange(width)[::-1]) + 0.5
-    return np.sin(np.pi / 2 * np.minimum(4 * from_edge / width, 1)).astype(np.float32)
+    return np.sin(np.pi / 2 * np.minimum(4 * from_edge / width, 1)).astype(np.complex64)
 
 
 def _power(values: NDArray[np.complex64]) -> Samples:
