@@ -19,6 +19,7 @@ from incipient.recording import Recording, Samples
 CREDIT = "Case Western Reserve University Bearing Data Center"
 ADDRESS = "https://engineering.case.edu/sites/default/files"
 
+# The fan end's 6203 has 8 balls: its published race orders, 3.053 and 4.947, add up to that.
 _BEARINGS = {"DE": Bearing.parse("6205"), "FE": Bearing.from_geometry(8, 0.2656, 1.122, 0)}
 _PARTS = {"O": OUTER_RACE, "I": INNER_RACE, "B": ROLLING_ELEMENT}
 _BASELINE_SHARE = 0.6
