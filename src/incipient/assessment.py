@@ -7,7 +7,7 @@ from math import nan
 import numpy as np
 from numpy.typing import NDArray
 
-from incipient.diagnosis import Diagnosis
+from incipient.diagnosis import Diagnosis, detail
 
 BASELINE, HEALTHY, WATCH, WARNING, STOPPED, UNREADABLE = STATES = (
     "baseline",
@@ -68,13 +68,13 @@ class Assessment:
 
     @cached_property
     def episodes(self) -> list[Episode]:
-        """Each keeps the first diagnosis that names a part: late damage spreads to all parts."""
+        """Each keeps the first of its most telling diagnoses: late damage spreads to all parts."""
         episodes: dict[int, Episode] = {}
         for verdict in self.verdicts:
             if verdict.onset is not None:
                 new = Episode(verdict.onset, verdict.number, verdict.number)
                 episode = episodes.get(verdict.onset, new)
-                diagnosis = episode.diagnosis if episode.fault else verdict.diagnosis
+                diagnosis = max(episode.diagnosis, verdict.diagnosis, key=detail)
                 episodes[verdict.onset] = replace(episode, last=verdict.number, diagnosis=diagnosis)
         return list(episodes.values())
 

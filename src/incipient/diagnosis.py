@@ -17,3 +17,10 @@ class Diagnosis:
     frequency: float | None = None
     harmonics: tuple[float, ...] = ()
     sidebands: float | None = None
+
+
+def detail(diagnosis: Diagnosis | None) -> int:
+    """How much it tells: nothing, a band, a rate of impacts, or a part."""
+    if diagnosis is None:
+        return 0
+    return 3 if diagnosis.part else 2 if diagnosis.frequency else 1

@@ -22,7 +22,8 @@ def test_the_landmarks_give_the_whole_runs_state_and_episodes(seed):
     for number in range(1, 80):
         state = rng.choice(["healthy", "watch", "stopped", "unreadable", *["warning"] * 9])
         onset = None if state in ("healthy", "watch") else onset or number
-        diagnosis = Diagnosis((0, 1), number, rng.choice([None, None, "cage", "outer race"]))
+        part = rng.choice([None] * 6 + ["cage", "outer race"])
+        diagnosis = Diagnosis((0, 1), number, part, 100.0 if part or rng.random() < 0.3 else None)
         extra = {"onset": onset, "diagnosis": diagnosis} if state == "warning" else {}
         verdicts.append(Verdict(number, state, 1.0, 1.0, **extra))
     kept, whole = history_of(verdicts).assessment, Assessment(tuple(verdicts))

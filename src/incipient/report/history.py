@@ -16,6 +16,7 @@ from incipient.assessment import (
     Assessment,
     Verdict,
 )
+from incipient.diagnosis import detail
 from incipient.recording import Samples
 from incipient.report.evidence import BANDS, Excerpt, Figures
 
@@ -102,8 +103,7 @@ class History:
     def _mark_episode(self, verdict: Verdict, onset: int) -> None:
         if self.landmarks.setdefault(f"raised {onset}", verdict) is verdict:
             self.raised = [each for each in self.latest if each.number >= onset]
-        if verdict.diagnosis and verdict.diagnosis.part:
-            self.landmarks.setdefault(f"named {onset}", verdict)
+        self.landmarks.setdefault(f"detail {detail(verdict.diagnosis)} {onset}", verdict)
         self.landmarks[f"held {onset}"] = verdict
 
     def _plot(self, verdict: Verdict, figures: Figures | None) -> None:
