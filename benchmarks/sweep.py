@@ -18,7 +18,7 @@ from timing import Comparison, timed
 RATIOS = [tenths / 10 for tenths in range(1, 10)]
 
 
-def compare(epochs: int = 20) -> list[Comparison]:
+def compare(epochs: int = 200) -> list[Comparison]:
     ours, swept = timed(lambda: sweep(epochs))
     theirs, separate = timed(lambda: separate_runs(epochs))
     difference = max(abs(a - b) for a, b in zip(swept, separate, strict=True))
