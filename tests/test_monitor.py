@@ -121,3 +121,26 @@ def test_any_outlier_detector_plugs_in_by_config(target, recording):
     monitor = build_monitor("outlier", [f"estimator._target_={target}"]).fit(recording[:HEALTHY])
     scores = monitor.assess(recording[HEALTHY:]).scores
     assert scores[-10:].min() > scores[: ONSET - HEALTHY - 1].max()
+
+
+@pytest.mark.parametrize(
+    ("estimator", "rate", "deaf"),
+    [
+        ("svm.OneClassSVM", 1e-2, False),
+        ("svm.OneClassSVM", 1e-8, True),
+        ("neighbors.KernelDensity", 1e-8, False),
+    ],
+)
+def test_a_detector_whose_scores_cannot_reach_the_limit_says_so(estimator, rate, deaf, recording):
+    settings = {"estimator._target_": f"sklearn.{estimator}", "alarm.false_alarm_rate": rate}
+    monitor = build_monitor("outlier", settings).fit(recording[:HEALTHY])
+    assert (not monitor.assess(recording[HEALTHY:]).episodes) == deaf
+    assert any("cannot warn" in note for note in monitor.notes) == deaf
+
+
+def test_an_episode_without_a_part_keeps_its_first_evidence(recording):
+    unknown = replace(recording, bearing=None)
+    assessment = build_monitor("fault_lines").fit(unknown[:HEALTHY]).assess(unknown[HEALTHY:])
+    first, *_, last = (each.diagnosis for each in assessment.verdicts if each.diagnosis)
+    assert first.part is None and first.strength < last.strength
+    assert assessment.episodes[0].diagnosis == first

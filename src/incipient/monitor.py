@@ -29,6 +29,7 @@ MIN_BASELINE = 20
 STOPPED_BELOW = 0.15  # of the baseline's running level
 _BATCH = 32
 _SUSPECTS_AVERAGED = 20
+_DEAF = "This detector's scores level off under its limit, so it cannot warn: choose another."
 
 
 class Monitor:
@@ -99,6 +100,8 @@ class Monitor:
         rows = np.array([each.row for each in running])
         self.detector = calibrate(self.detector, self.alarm, rows, self.conditions)
         self.notes = list(getattr(self.detector, "notes_", ()))
+        if hasattr(self.detector, "worst_score") and self.detector.worst_score() < self.alarm.limit:
+            self.notes.append(_DEAF)
         self._suspects, self._suspect_row = 0, np.zeros(0, np.float32)
         return self
 

@@ -39,6 +39,11 @@ class Outlier(Detector):
             return -np.sqrt(np.abs(scores))
         return np.asarray(scores if scorer == "score_samples" else -scores, dtype=np.float64)
 
+    def worst_score(self) -> float:
+        """Of rows absurdly far from the baseline. A kernel's or a forest's scores level off."""
+        signs = np.random.default_rng(0).choice([-1, 1], (64, self.scaler_.n_features_in_))
+        return float(-self.score_samples(self.scaler_.inverse_transform(1e6 * signs)).min())
+
     def _scorer(self) -> str:
         """Higher is more normal in `score_samples`, and worse in PyOD's `decision_function`."""
         if isinstance(self.estimator, EmpiricalCovariance):
