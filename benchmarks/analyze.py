@@ -45,9 +45,9 @@ def recordings(scratch: Path) -> tuple[str, Path]:
 def whole_process(name: str, folder: Path, scratch: Path) -> Comparison:
     options = ["--rate", RATE, "--rpm", RPM, "--bearing", BEARING, "--healthy", HEALTHY]
     ours, _ = timed(
-        lambda: python("-m", "incipient", "analyze", folder, *options, "--out", scratch), 2
+        lambda: python("-m", "incipient", "analyze", folder, *options, "--out", scratch), 5
     )
-    theirs, printed = timed(lambda: python(SCRIPT, folder, scratch / "by-hand.csv"), 2)
+    theirs, printed = timed(lambda: python(SCRIPT, folder, scratch / "by-hand.csv"), 5)
     channels = json.loads((scratch / "summary.json").read_text())["channels"]
     warnings = channels[0]["first_warning"], json.loads(printed)[0]
     if None in warnings:

@@ -15,7 +15,7 @@ from incipient.detectors.neural.folding import HEIGHT
 from incipient.detectors.neural.network import KERNELS, SHIFT
 from incipient.transforms.wavelet import WaveletBands
 
-EPOCHS, TRAINING, ONSET = 40, 225, 301
+EPOCHS, TRAINING, ONSET = 200, 225, 301
 
 
 def compare() -> list[Comparison]:
@@ -26,8 +26,8 @@ def compare() -> list[Comparison]:
     settings = DIDAD(max_epochs=EPOCHS, accelerator="cpu")
 
     DIDAD(max_epochs=1, accelerator="cpu").fit(baseline[:8])  # imports are no part of training
-    ours, detector = timed(lambda: settings.fit(baseline))
-    theirs, score = timed(lambda: plain_training(baseline, settings))
+    ours, detector = timed(lambda: settings.fit(baseline), repeats=3)
+    theirs, score = timed(lambda: plain_training(baseline, settings), repeats=3)
 
     damaged = np.arange(TRAINING, len(rows)) + 1 >= ONSET
     found = roc_auc_score(damaged, -detector.score_samples(later))

@@ -17,7 +17,7 @@ def main(names: list[str]) -> None:
         print(f"Timing {name}", file=sys.stderr)
         for each in import_module(name).compare():
             times = f"{each.ours:.3g} s", f"{each.theirs:.3g} s"
-            ratios = f"{each.ratio:.1f}x", f"{each.target:g}x"
+            ratios = f"{each.ratio:.3g}x", f"{each.target:g}x"
             rows.append((each.work, each.beside, *times, *ratios, each.agreement))
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     print(tabulate(rows, HEADERS, "github", disable_numparse=True))

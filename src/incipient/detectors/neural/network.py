@@ -4,6 +4,7 @@ from math import prod
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import conv2d, leaky_relu_
 
 # Each layer's kernel and stride, as (samples down a column, columns across).
 KERNELS = ((32, 1), (1, 2), (1, 1))
@@ -14,21 +15,23 @@ SHIFT = 7  # samples; odd, so that successive shifts never meet the stride at th
 class Layer(nn.Module):
     """Convolution, batch normalisation and LeakyReLU on `(snapshots, columns, rows, channels)`.
 
-    The stride equals the kernel, so the convolution is one matrix product: on a CPU, several
-    times as fast as `Conv2d` at these few channels.
+    The stride equals the kernel, so the samples down a column can pass for channels. With channels
+    last in memory, a CPU is much faster at that than at `Conv2d` on the plain matrix.
     """
 
     def __init__(self, inputs: int, outputs: int, kernel: tuple[int, int], affine: bool) -> None:
         super().__init__()
         self.kernel = kernel
+        # A row of weights for each output is a kernel with its channels last.
         self.convolution = nn.Linear(inputs * prod(kernel), outputs, bias=False)
         self.norm = nn.BatchNorm1d(outputs, affine=affine)
 
     def forward(self, maps: Tensor) -> Tensor:
         (count, columns, rows, _), (down, across) = maps.shape, self.kernel
-        patches = maps.reshape(count, columns // across, across, rows // down, -1).transpose(2, 3)
-        features = self.norm(self.convolution(patches.reshape(-1, self.convolution.in_features)))
-        return nn.functional.leaky_relu_(features).view(*patches.shape[:3], -1)
+        patches = maps.reshape(count, columns, rows // down, -1).movedim(3, 1)
+        kernels = self.convolution.weight.unflatten(1, (across, 1, -1)).movedim(3, 1)
+        maps = conv2d(patches, kernels, stride=(across, 1)).movedim(1, 3)
+        return leaky_relu_(self.norm(maps.flatten(0, 2))).view(maps.shape)
 
 
 class Encoder(nn.Module):

@@ -28,16 +28,20 @@ class Batches(LightningDataModule):
         self.baseline, self.count = baseline, baseline.shape[1]
         # A batch that is the whole baseline could never differ from it, as DIDAD's loss expects.
         self.size = min(settings.batch_size, self.count // 2)
+        self.batch = baseline[:, : self.size].clone()
         self.random = np.random.default_rng(settings.random_state)
 
     def __len__(self) -> int:
         return self.count // self.size
 
     def __iter__(self) -> Iterator[Batch]:
+        """Each batch overwrites the last."""
         order = self.random.permutation(self.count)[: len(self) * self.size]
         for drawn in order.reshape(-1, self.size):
             indices = torch.from_numpy(self.balanced(drawn))
-            yield indices, self.baseline.index_select(1, indices)
+            for band, target in zip(self.baseline, self.batch, strict=True):
+                torch.index_select(band, 0, indices, out=target)
+            yield indices, self.batch
 
     def balanced(self, indices: NDArray[np.int64]) -> NDArray[np.int64]:
         """Where a subclass mixes other snapshots into a batch."""
@@ -63,6 +67,8 @@ class Training(LightningModule):
         """Train the network, and return each recorded value's mean in every epoch."""
         epochs, name = int(self.settings.max_epochs), type(self.settings).__name__
         self.network.train()
+        # Once so large a block is freed, glibc keeps each step's memory instead of mapping it anew.
+        np.empty(31 * 2**20, np.uint8)
         self.progress = tqdm(desc=name, total=epochs, unit="epoch", leave=False, disable=None)
         with self.progress, _quiet():
             Trainer(
