@@ -1,6 +1,6 @@
-"""Time, peak memory and report size of `incipient analyze` as simulated input grows.
+"""Time and peak memory of `incipient analyze`, and of the pipeline's stages, as simulated input grows.
 
-At full size this writes up to 1.3 GB at a time to the temporary folder. It needs Linux or macOS.
+At full size this writes up to 1.7 GB at a time to the temporary folder. It needs Linux or macOS.
 """
 
 import argparse
@@ -46,19 +46,33 @@ def write_wav(scratch: Path, seconds: int) -> Path:
     return scratch / "long.wav"
 
 
-def measure(write: Callable[[Path], Path]) -> str:
+def measured(folder: str, *arguments: str) -> str:
+    """The time and peak memory of `python -m ARGUMENTS`, as two cells of a table."""
+    command, start = [sys.executable, "-m", *arguments], time.perf_counter()
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return f"{time.perf_counter() - start:.1f} s | {peak / 1e6:.0f} MB"
+
+
+def analyze(write: Callable[[Path], Path]) -> str:
     with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-m", "incipient", "analyze", str(write(Path(scratch)))]
-        command += ["--rpm=1800", "--bearing=6205", f"--healthy={HEALTHY}", f"--out={scratch}"]
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        if status:
-            raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        report = (Path(scratch) / "report.html").stat().st_size
-    return f"{seconds:.1f} s | {peak / 1e6:.0f} MB | {report / 1e6:.1f} MB"
+        options = "--rpm=1800", "--bearing=6205", f"--healthy={HEALTHY}", "--out=."
+        cost = measured(scratch, "incipient", "analyze", str(write(Path(scratch))), *options)
+        return f"{cost} | {(Path(scratch) / 'report.html').stat().st_size / 1e6:.1f} MB"
+
+
+def stages(snapshots: int) -> Iterator[tuple[str, str]]:
+    """DVC's own commands for DIDAD, on a params.yaml of their own."""
+    command = [sys.executable, "-m", "incipient", "run", "--cfg=job", "--resolve", "detector=didad"]
+    command += [f"dataset.snapshots={snapshots}", f"dataset.length={RATE}"]
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "params.yaml").write_bytes(subprocess.check_output(command))
+        measured(scratch, "incipient.pipeline.repro", "download")
+        for stage in ("transform", "train"):
+            yield stage, measured(scratch, "incipient.pipeline.repro", stage, "didad")
 
 
 def main() -> None:
@@ -76,7 +90,10 @@ def main() -> None:
     }
     print("| Simulated input | Time | Peak memory | Report |\n|---|---|---|---|")
     for name, write in cases.items():
-        print(f"| {name} | {measure(write)} |", flush=True)
+        print(f"| {name} | {analyze(write)} |", flush=True)
+    for snapshots in (size, 10 * size):
+        for stage, cost in stages(snapshots):
+            print(f"| DIDAD's {stage} stage, {snapshots:,} snapshots | {cost} | |", flush=True)
 
 
 if __name__ == "__main__":
