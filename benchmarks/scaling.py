@@ -1,4 +1,4 @@
-"""Time and peak memory of `incipient analyze`, and of the pipeline's stages, as simulated input grows.
+"""Time and peak memory of `analyze` and of the pipeline's stages, as simulated input grows.
 
 At full size this writes up to 1.7 GB at a time to the temporary folder. It needs Linux or macOS.
 """
