@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import pandas as pd
 from timing import Comparison, timed
 
@@ -21,10 +22,9 @@ RATIOS = [tenths / 10 for tenths in range(1, 10)]
 def compare(epochs: int = 200) -> list[Comparison]:
     ours, swept = timed(lambda: sweep(epochs))
     theirs, separate = timed(lambda: separate_runs(epochs))
-    difference = max(abs(a - b) for a, b in zip(swept, separate, strict=True))
-    if difference > 0.01:
+    if not np.allclose(swept, separate, rtol=0, atol=1e-9):
         raise AssertionError(f"the AUCs differ: {swept} and {separate}")
-    work, agreement = f"The balance_ratio sweep, {epochs} epochs", f"AUC within {difference:.1g}"
+    work, agreement = f"The balance_ratio sweep, {epochs} epochs", "the same AUCs"
     return [Comparison(work, "nine separate runs", ours, theirs, 2, agreement)]
 
 

@@ -81,6 +81,20 @@ def test_the_seed_decides_the_result_and_a_refit_forgets(kind):
 
 
 @every_kind
+def test_the_number_of_threads_changes_no_weight(kind):
+    before, weights = torch.get_num_threads(), []
+    try:
+        for threads in (1, 2):
+            torch.set_num_threads(threads)
+            detector = kind(max_epochs=2, accelerator="cpu").fit(noise(24, 0, length=8192))
+            weights.append(detector.weights_)
+            assert torch.get_num_threads() == threads
+    finally:
+        torch.set_num_threads(before)
+    np.testing.assert_equal(*weights)
+
+
+@every_kind
 def test_training_moves_the_weights(kind):
     before, after = (kind(max_epochs=epochs).fit(BASELINE) for epochs in (0, 2))
     assert before.history_ == {}

@@ -36,7 +36,10 @@ class DIDADNetwork(Network):
 
     def forward(self, matrices: Tensor) -> Tensor:
         pairs = zip(self.branches, matrices, strict=True)
-        side_by_side = torch.stack([branch(band) for branch, band in pairs], dim=1)
+        return self.from_branches(torch.stack([branch(band) for branch, band in pairs], dim=1))
+
+    def from_branches(self, side_by_side: Tensor) -> Tensor:
+        """All four outputs from O1 and O2, as `(snapshots, 2, width)`."""
         third = self.secondary(side_by_side).unsqueeze(1)
         fourth = self.decoder(leaky_relu(self.encoder(third)))
         return torch.cat([side_by_side, third, fourth], dim=1)

@@ -1,8 +1,11 @@
 """DIDAD's Lightning module and data module."""
 
+from concurrent.futures import ThreadPoolExecutor
+from operator import call
 from typing import TYPE_CHECKING
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
@@ -33,7 +36,11 @@ class PooledBatches(Batches):
 
 
 class DIDADTraining(Training):
-    """The global moments are running ones, which cost no pass over the baseline."""
+    """The global moments are running ones, which cost no pass over the baseline.
+
+    On a CPU each branch has a thread, forward and backward. Unlike more threads within an
+    operation, that changes no result.
+    """
 
     batches_type = PooledBatches
     batches: PooledBatches
@@ -43,9 +50,21 @@ class DIDADTraining(Training):
         super().__init__(network, settings, baseline)
         self.register_buffer("overall", moments(network.outputs(baseline)))
 
+    def run(self, threads: int) -> dict[str, list[float]]:
+        pool = ThreadPoolExecutor(2, initializer=torch.set_num_threads, initargs=(1,))
+        with pool:
+            self.each_branch = self.batches.each_band = pool.map if threads > 1 else map
+            return super().run(threads)
+
+    def on_train_start(self) -> None:
+        if self.device.type != "cpu":
+            self.each_branch = map
+
     def training_step(self, batch: Batch) -> Tensor:
         indices, matrices = batch
-        outputs = self.network(matrices)
+        self.features = list(self.each_branch(call, self.network.branches, matrices))
+        self.joined = torch.stack(self.features, dim=1).detach().requires_grad_()
+        outputs = self.network.from_branches(self.joined)
         local = moments(outputs)
         terms = loss_terms(local, self.overall)
         loss = JOINT_LOSSES[self.settings.loss](terms)
@@ -54,6 +73,10 @@ class DIDADTraining(Training):
         self.record({"loss": loss.item(), **dict(zip(TERMS, terms.tolist(), strict=True))})
         self.record(dict(zip(_SPREADS, spread(outputs).tolist(), strict=True)))
         return loss
+
+    def backward(self, loss: Tensor) -> None:
+        loss.backward()
+        list(self.each_branch(Tensor.backward, self.features, self.joined.grad.unbind(1)))
 
     def on_train_epoch_end(self) -> None:
         entries = self.batches.pool.entries

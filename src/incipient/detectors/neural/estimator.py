@@ -1,6 +1,7 @@
 """A network behind scikit-learn's interface, its weights kept as arrays."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral, Real
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 MIN_ROWS = 4  # two batches of two
 COLLAPSED_BELOW = 1e-6  # inputs have unit scale, so a smaller spread is float32's rounding
-_GLOBAL_STATE = RLock()  # torch's random state, and the loggers that training silences
+_GLOBAL_STATE = RLock()  # torch's random state and threads, and the loggers that training silences
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -61,7 +62,8 @@ class NeuralDetector(Detector):
         power = np.mean([np.square(row, dtype=np.float64).mean(axis=1) for row in rows], axis=0)
         require(power[self._bands()].all(), "a wavelet band is zero throughout the baseline")
         self.row_shape_, self.scales_ = rows.shape[1:], np.sqrt(power)
-        network = self._trained(fold(rows, self.scales_, self._bands(), np.float32))
+        with _one_thread_an_operation() as threads:
+            network = self._trained(fold(rows, self.scales_, self._bands(), np.float32), threads)
         self.weights_ = {name: value.numpy() for name, value in network.state_dict().items()}
         self.__dict__.pop("_network", None)
         scores = self.score_samples(rows)
@@ -92,13 +94,12 @@ class NeuralDetector(Detector):
             torch.default_generator.manual_seed(int(self.random_state))
             return self._new_network()
 
-    def _trained(self, baseline: Tensor) -> Network:
+    def _trained(self, baseline: Tensor, threads: int) -> Network:
         network = self._seeded_network()
         network.prepare(baseline)
         self.history_: dict[str, list[float]] = {}
         if self.max_epochs:
-            with _GLOBAL_STATE:
-                self.history_ = self._training(network, baseline).run()
+            self.history_ = self._training(network, baseline).run(threads)
         network.cpu().settle(baseline)
         least = float(spread(network.outputs(baseline)).min())
         require(
@@ -166,3 +167,17 @@ class SingleBandDetector(NeuralDetector):
 
     def _bands(self) -> list[int]:
         return [self.band - 1]
+
+
+@contextmanager
+def _one_thread_an_operation() -> Iterator[int]:
+    """Yields the threads that torch had. Sums split among them would round differently with their
+    number, and training grows that into another network from the same seed.
+    """
+    with _GLOBAL_STATE:
+        threads = torch.get_num_threads()
+        torch.set_num_threads(1)
+        try:
+            yield threads
+        finally:
+            torch.set_num_threads(threads)

@@ -3,8 +3,9 @@
 import logging
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -29,6 +30,7 @@ class Batches(LightningDataModule):
         # A batch that is the whole baseline could never differ from it, as DIDAD's loss expects.
         self.size = min(settings.batch_size, self.count // 2)
         self.batch = baseline[:, : self.size].clone()
+        self.each_band: Callable[..., Iterator[Any]] = map
         self.random = np.random.default_rng(settings.random_state)
 
     def __len__(self) -> int:
@@ -39,8 +41,7 @@ class Batches(LightningDataModule):
         order = self.random.permutation(self.count)[: len(self) * self.size]
         for drawn in order.reshape(-1, self.size):
             indices = torch.from_numpy(self.balanced(drawn))
-            for band, target in zip(self.baseline, self.batch, strict=True):
-                torch.index_select(band, 0, indices, out=target)
+            list(self.each_band(partial(self._gather, indices), range(len(self.batch))))
             yield indices, self.batch
 
     def balanced(self, indices: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -49,6 +50,9 @@ class Batches(LightningDataModule):
 
     def train_dataloader(self) -> Self:
         return self
+
+    def _gather(self, indices: Tensor, band: int) -> None:
+        torch.index_select(self.baseline[band], 0, indices, out=self.batch[band])
 
 
 class Training(LightningModule):
@@ -63,8 +67,8 @@ class Training(LightningModule):
         self.history: dict[str, list[float]] = defaultdict(list)
         self.steps: dict[str, list[float]] = defaultdict(list)
 
-    def run(self) -> dict[str, list[float]]:
-        """Train the network, and return each recorded value's mean in every epoch."""
+    def run(self, threads: int) -> dict[str, list[float]]:
+        """Train on up to `threads`, and return each recorded value's mean in every epoch."""
         epochs, name = int(self.settings.max_epochs), type(self.settings).__name__
         self.network.train()
         # Once so large a block is freed, glibc keeps each step's memory instead of mapping it anew.
